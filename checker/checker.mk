@@ -1,0 +1,24 @@
+# Builds and tests abigate. Included by the top Makefile, and run from the top folder.
+
+CFLAGS ?= -O2 -g
+CHECKER_BUILD ?= build
+CHECKER_VERSION := $(shell cat checker/VERSION)
+CHECKER_PACKAGES := libdw libelf jansson inih zlib
+CHECKER_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -Ichecker/src -I$(CHECKER_BUILD)/checker \
+	-DABIGATE_VERSION=\"$(CHECKER_VERSION)\"
+CHECKER_WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+CHECKER_LIBS = $(shell pkg-config --libs $(CHECKER_PACKAGES)) -liberty -pthread
+
+CHECKER_SOURCES := $(wildcard checker/src/*/*.c)
+CHECKER_OBJECTS := $(CHECKER_SOURCES:checker/src/%.c=$(CHECKER_BUILD)/checker/%.o)
+
+$(CHECKER_BUILD)/abigate: $(CHECKER_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@.tmp $^ $(CHECKER_LIBS)
+	@mv $@.tmp $@
+
+$(CHECKER_BUILD)/checker/%.o: checker/src/%.c checker/VERSION
+	@mkdir -p $(@D)
+	$(CC) $(CHECKER_CPPFLAGS) $(CPPFLAGS) $(CHECKER_WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+-include $(CHECKER_OBJECTS:.o=.d)
+-include checker/*/rules.mk

@@ -1,0 +1,29 @@
+// Compares two models. Only the parts that both have are compared; the rest become limits.
+#pragma once
+
+#include "compare/findings.h"
+
+// Globs. An empty list of end markers or reserved members stands for the defaults.
+struct public_patterns {
+    string_list symbols;
+    string_list ignored_constants;
+    string_list end_markers;
+    string_list reserved_members;
+};
+
+struct compare_options {
+    const struct public_patterns *patterns; // may be NULL
+    bool symbols_only;                      // look at no types, and miss none
+    bool tracked_layouts;                   // also report changes in the layouts part
+
+    // If set, only the symbols that it accepts count, and only the types that they reach.
+    bool (*uses_symbol)(const void *context, const struct symbol *old_symbol);
+    const void *context;
+};
+
+// Adds to `comparison`, and sorts it. The models must outlive it.
+void compare_models(const struct model *old, const struct model *new,
+                    const struct compare_options *options, struct comparison *comparison);
+
+// Adds a finding for each tracked type or pad macro that differs.
+void compare_layouts(const struct part *old, const struct part *new, struct comparison *comparison);

@@ -1,0 +1,53 @@
+#include "compare/findings.h"
+
+void comparison_deinit(struct comparison *comparison)
+{
+    arena_deinit(&comparison->arena);
+    free(comparison->findings.items);
+    free(comparison->changed_records.items);
+    free(comparison->unchecked.items);
+    free(comparison->limits.items);
+    *comparison = (struct comparison){0};
+}
+
+struct finding *finding_add(struct comparison *comparison, enum rule_id rule, const char *subject,
+                            const char *old_value, const char *new_value)
+{
+    struct finding finding = {
+        .rule = rule,
+        .subjects = {arena_copy(&comparison->arena, &subject, 1, sizeof subject), 1},
+        .old_value = old_value ? old_value : ABSENT,
+        .new_value = new_value ? new_value : ABSENT,
+    };
+    VEC_PUSH(comparison->findings, finding);
+    return &VEC_LAST(comparison->findings);
+}
+
+static int compare_identity(const struct finding *a, const struct finding *b)
+{
+    int order = ORDER(finding_verdict(b), finding_verdict(a));
+    order = order ? order : ORDER(a->rule, b->rule);
+    order = order ? order : strcmp(a->subjects.items[0], b->subjects.items[0]);
+    order = order ? order : strcmp(a->old_value, b->old_value);
+    return order ? order : strcmp(a->new_value, b->new_value);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const struct finding *a = left, *b = right;
+    int order = compare_identity(a, b);
+    order = order ? order : ORDER(b->subjects.count, a->subjects.count);
+    order = order ? order : ORDER(b->affected, a->affected);
+    return order ? order : compare_text(b->path, a->path);
+}
+
+void comparison_sort(struct comparison *comparison)
+{
+    VEC_SORT(comparison->findings, compare_findings);
+    struct finding *findings = comparison->findings.items;
+    size_t kept = 0;
+    FOR_EACH (finding, comparison->findings)
+        if (!kept || compare_identity(&findings[kept - 1], finding) != 0)
+            findings[kept++] = *finding;
+    comparison->findings.count = kept;
+}

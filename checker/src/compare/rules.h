@@ -1,0 +1,25 @@
+// Every kind of finding. `explain`, the docs and SARIF all read this one table.
+#pragma once
+
+#include <stdbool.h>
+
+enum verdict { VERDICT_COMPATIBLE, VERDICT_CAUTION, VERDICT_BREAK };
+
+enum rule_id {
+#define RULE(constant, ...) RULE_##constant,
+#include "compare/rules.def"
+#undef RULE
+    RULE_COUNT
+};
+
+struct rule {
+    const char *id;
+    enum verdict verdict;
+    const char *why, *example, *fix;
+};
+
+extern const struct rule rules[RULE_COUNT];
+
+bool rule_find(const char *id, enum rule_id *found);
+// "compatible", "caution" or "break".
+const char *verdict_name(enum verdict verdict);

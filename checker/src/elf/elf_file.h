@@ -1,0 +1,25 @@
+// An open shared library, executable or relocatable object.
+#pragma once
+
+#include "model/model.h"
+
+struct elf_file {
+    const char *path; // borrowed
+    struct Elf *elf;
+    struct Dwfl *relocator; // owns `elf` when the file is a relocatable object
+    int descriptor;
+    bool relocatable;
+    struct architecture architecture;
+};
+
+// Whether the file starts like an ELF file. False if it cannot be read.
+bool is_elf_file(const char *path);
+
+// Refuses a file whose headers or sections are cut short. Every error names the file.
+bool elf_file_open(struct elf_file *file, const char *path, struct error *error);
+// Also takes a zeroed file, or one that failed to open.
+void elf_file_close(struct elf_file *file);
+
+// Starts the exports part: soname, versions and symbols, all with COVERAGE_LOST. For an object,
+// or an executable that exports nothing, these are its global symbols.
+bool elf_read_exports(const struct elf_file *file, struct part *exports, struct error *error);

@@ -1,0 +1,24 @@
+// Learns what headers declare by compiling them with $CC and $CFLAGS, and reading the DWARF.
+#pragma once
+
+#include "model/model.h"
+
+struct header_request {
+    const string_list *headers; // each a path, or a name found through the include folders
+    const string_list *include_dirs, *defines;
+};
+
+// Fills and finishes the headers part. Version macros and `ignored_constants` (globs) are left out.
+bool headers_read_public(const struct header_request *request, const string_list *ignored_constants,
+                         struct part *part, struct architecture *architecture, struct error *error);
+
+struct layout_request {
+    string_list types;    // tags or typedefs to measure; globs
+    string_list budgeted; // those of them that a pad must hold, and that may have outgrown it
+    string_list macros;   // pad limits
+};
+
+// Fills and finishes the layouts part. Types and macros that the headers lack are left out.
+bool headers_read_layouts(const struct header_request *request, const struct layout_request *wanted,
+                          struct part *part, struct architecture *architecture,
+                          struct error *error);

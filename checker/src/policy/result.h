@@ -1,0 +1,56 @@
+// The outcome of one command: all that a report shows.
+#pragma once
+
+#include "compare/findings.h"
+
+enum section_kind {
+    SECTION_DIFF,    // two inputs, or two libraries of two folders
+    SECTION_PROGRAM, // a program against libraries
+    SECTION_PADS,    // a target against its budgets
+    SECTION_DRIFT,   // a target against its own baseline
+    SECTION_PROMISE, // a target against a release that it must stay compatible with
+    SECTION_WAIVERS, // expired and stale waivers
+};
+
+struct section {
+    enum section_kind kind;
+    const char *target;              // the target's name or library's soname, or NULL
+    const char *old_name, *new_name; // the two sides as the user knows them, or NULL
+    const char *new_library;         // an ELF file in which to look up source lines, or NULL
+    const char *advice;              // the next step, or the soname that is called for, or NULL
+    struct comparison comparison;
+};
+
+struct pad_usage {
+    const char *target, *pad;
+    const char *type_name;
+    uint64_t used, limit; // bytes
+    const struct type_table *table;
+    type_id type;
+};
+
+struct added_waiver {
+    const char *name, *rule, *subject, *reason;
+};
+
+struct result {
+    struct arena arena;
+    const char *command; // "diff", "check", "accept" or "app"
+    VEC(struct section *) sections;
+    VEC(struct pad_usage) pads;
+    VEC(struct added_waiver) added_waivers; // by the branch, under --against
+    VEC(struct model *) models;             // that sections and pads point into
+};
+
+// A zeroed result is empty.
+void result_deinit(struct result *result);
+// Both are zeroed, belong to the result, and never move.
+struct section *result_add_section(struct result *result, enum section_kind kind);
+struct model *result_add_model(struct result *result);
+
+// Marks as failing the findings that are not waived and are at least as bad as `threshold`.
+void fail_findings(struct comparison *comparison, enum verdict threshold);
+
+// A failing finding outranks what could not be checked.
+enum status section_status(const struct section *section);
+enum status result_status(const struct result *result);
