@@ -20,6 +20,16 @@ bool elf_file_open(struct elf_file *file, const char *path, struct error *error)
 // Also takes a zeroed file, or one that failed to open.
 void elf_file_close(struct elf_file *file);
 
+struct elf_section {
+    struct Elf_Scn *handle;
+    const char *name;
+    uint32_t type, link;
+    uint64_t flags;
+};
+
+// Steps to the next section; a zeroed one steps to the first.
+bool elf_next_section(const struct elf_file *file, struct elf_section *section);
+
 // Starts the exports part: soname, versions and symbols, all with COVERAGE_LOST. For an object,
 // or an executable that exports nothing, these are its global symbols.
 bool elf_read_exports(const struct elf_file *file, struct part *exports, struct error *error);

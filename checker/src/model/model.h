@@ -23,6 +23,7 @@ struct symbol {
     const char *version;  // NULL if it has none
     bool old_version;     // name@version, which new programs cannot link to, not name@@version
     bool weak, protected; // binding and visibility
+    bool read_only;       // an exported object that cannot be written to
     bool forced_public;   // public by the config, although no header declares it
     enum symbol_kind kind;
     enum coverage coverage;

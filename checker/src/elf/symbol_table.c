@@ -1,0 +1,92 @@
+#include "elf/symbol_table.h"
+
+#include <gelf.h>
+
+struct table {
+    const struct elf_file *file;
+    Elf_Data *entries, *section_indexes;
+    size_t names;
+    uint64_t relro_start, relro_size;
+};
+
+static void find_relro(struct table *table)
+{
+    size_t count = 0;
+    elf_getphdrnum(table->file->elf, &count);
+    GElf_Phdr segment;
+    for (size_t i = 0; i < count && gelf_getphdr(table->file->elf, (int)i, &segment); i++) {
+        if (segment.p_type == PT_GNU_RELRO) {
+            table->relro_start = segment.p_vaddr;
+            table->relro_size = segment.p_memsz;
+        }
+    }
+}
+
+static void place_in_section(const struct table *table, size_t index, struct elf_symbol *symbol)
+{
+    GElf_Shdr section;
+    if (!gelf_getshdr(elf_getscn(table->file->elf, index), &section))
+        return;
+    if (table->file->relocatable)
+        symbol->address += section.sh_addr;
+    symbol->read_only =
+        symbol->type == STT_OBJECT && (!(section.sh_flags & SHF_WRITE) ||
+                                       symbol->address - table->relro_start < table->relro_size);
+}
+
+static bool read_entry(const struct table *table, size_t index, struct elf_symbol *symbol)
+{
+    GElf_Sym entry;
+    Elf32_Word large_index = 0;
+    if (!gelf_getsymshndx(table->entries, table->section_indexes, (int)index, &entry, &large_index))
+        return false;
+    *symbol = (struct elf_symbol){
+        .name = elf_strptr(table->file->elf, table->names, entry.st_name),
+        .address = entry.st_shndx == SHN_COMMON ? UINT64_MAX - index : entry.st_value,
+        .size = entry.st_size,
+        .type = GELF_ST_TYPE(entry.st_info),
+        .binding = GELF_ST_BIND(entry.st_info),
+        .visibility = GELF_ST_VISIBILITY(entry.st_other),
+        .defined = entry.st_shndx != SHN_UNDEF,
+        .absolute = entry.st_shndx == SHN_ABS,
+    };
+    // The lowest bit of an ARM function's value selects the Thumb instruction set.
+    if (table->file->architecture.machine == EM_ARM &&
+        (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC))
+        symbol->address &= ~1ULL;
+    if (entry.st_shndx == SHN_XINDEX)
+        place_in_section(table, large_index, symbol);
+    else if (symbol->defined && entry.st_shndx < SHN_LORESERVE)
+        place_in_section(table, entry.st_shndx, symbol);
+    return symbol->name;
+}
+
+bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
+                           elf_symbol_list *symbols, struct error *error)
+{
+    struct table table = {.file = file};
+    const char *name = NULL;
+    for (struct elf_section section = {0}; elf_next_section(file, &section);) {
+        if (section.type == table_type) {
+            name = section.name;
+            table.names = section.link;
+            table.entries = elf_getdata(section.handle, NULL);
+        } else if (section.type == SHT_SYMTAB_SHNDX && table_type == SHT_SYMTAB) {
+            table.section_indexes = elf_getdata(section.handle, NULL);
+        }
+    }
+    if (!name)
+        return true;
+    if (!table.entries)
+        return FAIL(error, "%s: corrupt %s: %s", file->path, name, elf_errmsg(-1));
+    find_relro(&table);
+    size_t count = table.entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
+    for (size_t i = 0; i < count; i++) {
+        struct elf_symbol symbol;
+        if (!read_entry(&table, i, &symbol))
+            return FAIL(error, "%s: corrupt entry %zu of %s: %s", file->path, i, name,
+                        elf_errmsg(-1));
+        VEC_PUSH(*symbols, symbol);
+    }
+    return true;
+}

@@ -1,0 +1,135 @@
+#include "model/model.h"
+
+#include "model/measure.h"
+#include "model/naming.h"
+
+void part_init(struct part *part)
+{
+    *part = (struct part){.present = true};
+    types_init(&part->table);
+}
+
+void part_deinit(struct part *part)
+{
+    types_deinit(&part->table);
+    free(part->symbols.items);
+    free(part->constants.items);
+    free(part->roots.items);
+    free(part->named.items);
+    free(part->versions.items);
+    *part = (struct part){0};
+}
+
+void model_deinit(struct model *model)
+{
+    for (size_t i = 0; i < PART_COUNT; i++)
+        part_deinit(&model->parts[i]);
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+    const struct symbol *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : compare_text(a->version, b->version);
+}
+
+static int compare_constants(const void *left, const void *right)
+{
+    return strcmp(((const struct constant *)left)->name, ((const struct constant *)right)->name);
+}
+
+bool part_finish(struct part *part, const struct architecture *architecture, struct error *error)
+{
+    VEC_SORT(part->symbols, compare_symbols);
+    VEC_SORT(part->constants, compare_constants);
+    VEC_SORT(part->versions, compare_text_pointers);
+    AUTO_VEC type_list reachable = {0};
+    list_reachable_types(part, &reachable);
+    if (!measure_types(&part->table, &reachable, architecture, error))
+        return false;
+    name_types(part, &reachable);
+    return true;
+}
+
+const char *part_name(enum part_kind kind)
+{
+    static const char *const names[] = {"headers", "layouts", "exports"};
+    return names[kind];
+}
+
+const char *symbol_kind_name(enum symbol_kind kind)
+{
+    static const char *const names[] = {"function", "ifunc", "object", "tls", "label"};
+    return names[kind];
+}
+
+static int compare_name_with_symbol(const void *name, const void *symbol)
+{
+    return strcmp(name, ((const struct symbol *)symbol)->name);
+}
+
+const struct symbol *part_find_symbol(const struct part *part, const char *name)
+{
+    if (!part->symbols.count)
+        return NULL;
+    const struct symbol *symbol = bsearch(name, part->symbols.items, part->symbols.count,
+                                          sizeof *symbol, compare_name_with_symbol);
+    while (symbol && symbol > part->symbols.items && strcmp(symbol[-1].name, name) == 0)
+        symbol--;
+    return symbol;
+}
+
+const struct constant *part_find_constant(const struct part *part, const char *name)
+{
+    const struct constant key = {.name = name};
+    if (!part->constants.count)
+        return NULL;
+    return bsearch(&key, part->constants.items, part->constants.count, sizeof key,
+                   compare_constants);
+}
+
+// How many named types sort before the name, or with `inclusive` no later than it.
+static size_t count_before(const struct part *part, const char *name, bool inclusive)
+{
+    size_t low = 0, high = part->named.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(type_at(&part->table, part->named.items[middle])->name, name) < inclusive)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct type_range part_find_types(const struct part *part, const char *name)
+{
+    size_t start = count_before(part, name, false), end = count_before(part, name, true);
+    return (struct type_range){end > start ? part->named.items + start : NULL, end - start};
+}
+
+void part_find_records(const struct part *part, const char *name, type_list *records)
+{
+    enum type_kind kind = starts_with(name, "struct ")  ? TYPE_STRUCT
+                          : starts_with(name, "union ") ? TYPE_UNION
+                                                        : TYPE_NONE;
+    if (kind != TYPE_NONE)
+        name = strrchr(name, ' ') + 1;
+    CLEANUP(map_deinit) struct map listed = {0};
+    FOR_EACH (record, *records)
+        *map_slot(&listed, *record) = 1;
+    struct type_range candidates = part_find_types(part, name);
+    FOR_EACH (id, candidates) {
+        type_id record = type_at(&part->table, *id)->resolved;
+        const struct type *type = type_at(&part->table, record);
+        if (is_complete_record(type) && (kind == TYPE_NONE || type->kind == kind) &&
+            !(*map_slot(&listed, record))++)
+            VEC_PUSH(*records, record);
+    }
+}
+
+bool symbol_is_public(const struct model *model, const struct symbol *symbol)
+{
+    return !model->headers.present || symbol->forced_public ||
+           part_find_symbol(&model->headers, symbol->name);
+}

@@ -1,0 +1,123 @@
+#include "model/spelling.h"
+
+#include <inttypes.h>
+#include <libiberty/demangle.h>
+
+static void append_qualifiers(text_buffer *out, unsigned flags)
+{
+    text_append(out, flags & FLAG_CONST ? "const " : "");
+    text_append(out, flags & FLAG_VOLATILE ? "volatile " : "");
+    text_append(out, flags & FLAG_ATOMIC ? "_Atomic " : "");
+}
+
+static bool is_plain_array(const struct type *type)
+{
+    return type->kind == TYPE_ARRAY && !(type->flags & FLAG_VECTOR);
+}
+
+static bool binds_tighter_than_pointer(const struct type *type)
+{
+    return is_plain_array(type) || type->kind == TYPE_FUNCTION;
+}
+
+// A declaration is what stands before the name, the name, and what stands after it.
+// NOLINTBEGIN(misc-no-recursion): part_finish bounds the depth
+static void append_before(text_buffer *out, const struct type_table *table, type_id id)
+{
+    const struct type *type = type_at(table, id), *target = type_at(table, type->target);
+    if (type->kind == TYPE_QUALIFIED && target->kind != TYPE_POINTER) {
+        append_qualifiers(out, type->flags);
+        append_before(out, table, type->target);
+    } else if (type->target && type->kind != TYPE_TYPEDEF) {
+        append_before(out, table, type->target);
+        if (type->kind == TYPE_QUALIFIED)
+            append_qualifiers(out, type->flags);
+        else if (type->kind == TYPE_POINTER)
+            text_append(out, binds_tighter_than_pointer(target) ? "(*" : "*");
+        else if (type->flags & FLAG_VECTOR)
+            text_printf(out, "__attribute__((vector_size(%" PRIu64 "))) ", type->size);
+    } else if (is_tagged(type)) {
+        bool anonymous = !type->name || type->flags & FLAG_ANONYMOUS;
+        text_printf(out, "%s %s ", kind_keyword(type->kind), anonymous ? "{...}" : type->name);
+    } else {
+        text_printf(out, "%s ", type->name ? type->name : kind_keyword(type->kind));
+    }
+}
+
+static void append_declaration(text_buffer *out, const struct type_table *table, type_id id,
+                               const char *name);
+
+static void append_parameters(text_buffer *out, const struct type_table *table,
+                              const struct type *function)
+{
+    bool variadic = function->flags & FLAG_VARIADIC;
+    text_append(out, "(");
+    FOR_EACH (parameter, function->members) {
+        text_append(out, parameter == function->members.items ? "" : ", ");
+        append_declaration(out, table, parameter->type, NULL);
+    }
+    if (function->members.count)
+        text_append(out, variadic ? ", ...)" : ")");
+    else
+        text_append(out, variadic ? ")" : "void)");
+}
+
+static void append_declaration(text_buffer *out, const struct type_table *table, type_id id,
+                               const char *name)
+{
+    append_before(out, table, id);
+    if (name)
+        text_append(out, name);
+    else if (VEC_LAST(*out) == ' ')
+        out->items[--out->count] = '\0';
+
+    for (const struct type *type = type_at(table, id); type->target && type->kind != TYPE_TYPEDEF;
+         type = type_at(table, type->target)) {
+        if (type->kind == TYPE_POINTER && binds_tighter_than_pointer(type_at(table, type->target)))
+            text_append(out, ")");
+        else if (type->kind == TYPE_FUNCTION)
+            append_parameters(out, table, type);
+        else if (type->flags & FLAG_UNBOUNDED)
+            text_append(out, "[]");
+        else if (is_plain_array(type))
+            text_printf(out, "[%" PRIu64 "]", type->length);
+    }
+}
+// NOLINTEND(misc-no-recursion)
+
+const char *spell_declaration(struct arena *arena, const struct type_table *table, type_id id,
+                              const char *name)
+{
+    AUTO_VEC text_buffer text = {0};
+    append_declaration(&text, table, id, name);
+    return text_take(&text, arena);
+}
+
+const char *spell_type(struct arena *arena, const struct type_table *table, type_id id)
+{
+    return spell_declaration(arena, table, id, NULL);
+}
+
+const char *spell_symbol(struct arena *arena, const struct symbol *symbol)
+{
+    if (!symbol->version)
+        return symbol->name;
+    return arena_printf(arena, "%s%s%s", symbol->name, symbol->old_version ? "@" : "@@",
+                        symbol->version);
+}
+
+const char *demangle(struct arena *arena, const char *name)
+{
+    const char *plain = arena_substring(arena, name, strcspn(name, "@"));
+    const char *separator = strstr(plain, "_MOD_");
+    if (starts_with(plain, "__") && separator > plain + 2)
+        return arena_printf(arena, "%.*s::%s", (int)(separator - plain - 2), plain + 2,
+                            separator + strlen("_MOD_"));
+    AUTO_FREE char *source = cplus_demangle_v3(plain, DMGL_PARAMS | DMGL_ANSI);
+    return arena_string(arena, source);
+}
+
+const char *spell_integer(struct arena *arena, uint64_t value, bool negative)
+{
+    return arena_printf(arena, "%s%" PRIu64, negative ? "-" : "", negative ? -value : value);
+}

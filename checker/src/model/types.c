@@ -1,0 +1,134 @@
+#include "model/types.h"
+
+void types_init(struct type_table *table)
+{
+    *table = (struct type_table){0};
+    VEC_PUSH(table->types, (struct type){.kind = TYPE_NONE});
+    VEC_PUSH(table->types,
+             (struct type){.kind = TYPE_VOID, .resolved = VOID_TYPE, .alignment = 1, .hash = 1});
+}
+
+void types_deinit(struct type_table *table)
+{
+    free(table->types.items);
+    arena_deinit(&table->arena);
+    name_map_deinit(&table->strings);
+    map_deinit(&table->by_hash);
+    *table = (struct type_table){0};
+}
+
+const char *types_intern(struct type_table *table, const char *text)
+{
+    if (!text || table->borrows_names)
+        return text;
+    struct name_entry *entry = name_map_entry(&table->strings, text);
+    if (!entry->value)
+        *entry = (struct name_entry){arena_string(&table->arena, text), 1};
+    return entry->name;
+}
+
+static uint64_t hash_type(const struct type_table *table, const struct type *type)
+{
+    uint64_t hash = hash_mix(hash_string(type->name), type->kind | (uint64_t)type->flags << 8);
+    hash = hash_mix(hash, type->size ^ type->length << 20 ^ (uint64_t)type->variant << 40);
+    hash = hash_mix(hash, type_at(table, type->target)->hash);
+    FOR_EACH (member, type->members) {
+        hash = hash_mix(hash, hash_string(member->name) + member->value);
+        hash = hash_mix(hash, type_at(table, member->type)->hash + member->bit_size);
+    }
+    return hash;
+}
+
+static bool same_member(const struct member *a, const struct member *b)
+{
+    return a->type == b->type && a->value == b->value && a->bit_size == b->bit_size &&
+           a->negative == b->negative && a->declared_alignment == b->declared_alignment &&
+           same_text(a->name, b->name);
+}
+
+static bool same_type(const struct type *a, const struct type *b)
+{
+    if (a->kind != b->kind || a->encoding != b->encoding || a->flags != b->flags ||
+        a->target != b->target || a->size != b->size || a->length != b->length ||
+        a->members.count != b->members.count || a->declared_alignment != b->declared_alignment ||
+        a->convention != b->convention || a->variant != b->variant || !same_text(a->name, b->name))
+        return false;
+    for (size_t i = 0; i < a->members.count; i++)
+        if (!same_member(&a->members.items[i], &b->members.items[i]))
+            return false;
+    return true;
+}
+
+static struct type own_copy(struct type_table *table, const struct type *type, uint64_t hash)
+{
+    struct type copy = *type;
+    copy.hash = hash;
+    copy.name = types_intern(table, type->name);
+    copy.members.items =
+        arena_copy(&table->arena, type->members.items, type->members.count, sizeof(struct member));
+    FOR_EACH (member, copy.members)
+        member->name = types_intern(table, member->name);
+    return copy;
+}
+
+static type_id add_unless_present(struct type_table *table, const struct type *type)
+{
+    uint64_t hash = hash_type(table, type), key = hash;
+    for (type_id id; (id = map_get(&table->by_hash, key)); key++)
+        if (same_type(type_at(table, id), type))
+            return id;
+    struct type copy = own_copy(table, type, hash);
+    VEC_PUSH(table->types, copy);
+    return *map_slot(&table->by_hash, key) = (type_id)table->types.count - 1;
+}
+
+// In C it is the elements of an array that are qualified; compilers say so in either place or both.
+static type_id add_qualified(struct type_table *table, struct type qualified)
+{
+    AUTO_VEC type_list arrays = {0};
+    const struct type *target;
+    while ((target = type_at(table, qualified.target))->kind == TYPE_ARRAY &&
+           !(target->flags & FLAG_VECTOR)) {
+        VEC_PUSH(arrays, qualified.target);
+        qualified.target = target->target;
+    }
+    if (target->kind == TYPE_QUALIFIED) {
+        qualified.flags |= target->flags;
+        qualified.target = target->target;
+    }
+    type_id id = add_unless_present(table, &qualified);
+    while (arrays.count) {
+        struct type array = *type_at(table, VEC_POP(arrays));
+        array.target = id;
+        id = add_unless_present(table, &array);
+    }
+    return id;
+}
+
+type_id types_add(struct type_table *table, const struct type *type)
+{
+    return type->kind == TYPE_QUALIFIED ? add_qualified(table, *type)
+                                        : add_unless_present(table, type);
+}
+
+type_id types_reserve(struct type_table *table)
+{
+    VEC_PUSH(table->types, (struct type){.hash = hash_mix(1, table->types.count)});
+    return (type_id)table->types.count - 1;
+}
+
+void types_define(struct type_table *table, type_id id, const struct type *type)
+{
+    table->types.items[id] = own_copy(table, type, type_at(table, id)->hash);
+}
+
+const char *kind_keyword(enum type_kind kind)
+{
+    static const char *const keywords[] = {
+        [TYPE_NONE] = "none",         [TYPE_VOID] = "void",           [TYPE_BASE] = "base",
+        [TYPE_POINTER] = "pointer",   [TYPE_QUALIFIED] = "qualified", [TYPE_ARRAY] = "array",
+        [TYPE_FUNCTION] = "function", [TYPE_TYPEDEF] = "typedef",     [TYPE_STRUCT] = "struct",
+        [TYPE_UNION] = "union",       [TYPE_ENUM] = "enum",
+    };
+    return keywords[kind];
+}
