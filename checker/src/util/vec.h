@@ -32,7 +32,7 @@
 
 // `item` points at each element of anything that has `items` and `count`.
 #define FOR_EACH(item, vec)                                                                        \
-    for (__typeof__ (&(vec).items[0])(item) = (vec).items;                                         \
+    for (__typeof__(*(vec).items) *(item) = (vec).items;                                           \
          (item) && (item) < (vec).items + (vec).count; (item)++)
 
 // -1, 0 or 1, for sort functions.
