@@ -1,0 +1,81 @@
+# The entry points. Their logic is in ci/, and the checker's build is in checker/checker.mk.
+
+.DEFAULT_GOAL := all
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all help packages abi-check abi-accept abi-measure abi-stock abi-drill cross-check core \
+	layout-diff report report-check release-report test test-full bench lint prune-cache clean
+
+all: build/abigate ## Build the checker
+
+include checker/checker.mk
+
+$(CHECKER_OBJECTS): | packages
+
+help: ## Show this list
+	@grep -hE '^[a-z-]+:.*## ' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F ':.*## ' '{ printf "  make %-23s %s\n", $$1, $$2 }'
+	@echo
+	@cat ci/variables.txt
+
+packages:
+	@ci/setup
+
+packages-%: packages
+	@ci/setup $*
+
+abi-check: build/abigate ## The gate: pads, promises and drift, in every cell
+	@ci/gate check
+
+abi-accept: build/abigate ## Record an intended change in abi-baselines/ and layouts/
+	@ci/gate accept
+
+abi-measure: build/abigate ## Only dump the cells, into build/measured/
+	@ci/gate measure
+
+abi-stock: build/abigate ## Rebuild the baselines of the unpatched releases
+	@ci/gate stock
+
+abi-drill: build/abigate ## Break the real source in six ways, and require the right findings
+	@bats ci/drills
+
+cross-check: build/abigate build/dwarf-layouts ## Confirm the recorded layouts with three other readers
+	@ci/cross-check/run
+
+build/dwarf-layouts: ci/cross-check/dwarf-layouts.c | packages
+	@mkdir -p $(@D)
+	$(CC) -std=gnu11 -Wall -Wextra $(WERROR) $(CFLAGS) -o $@ $< -ldwarf
+
+core: packages ## Build runnable MPIs, stock and fixed, in build/core/
+	@ci/core
+
+layout-diff: build/abigate ## Two cells' layouts side by side: OLD=cell NEW=cell [TYPE=...]
+	@ci/layout-diff
+
+report: build/abigate ## Write the v4 -> v5 reports in reports/ from the baselines
+	@ci/report write
+
+report-check: build/abigate ## Fail if reports/ is stale
+	@ci/report check
+
+release-report: build/abigate ## Compare the releases' whole installs, with Fortran, into reports/
+	@ci/report releases
+
+test: build/abigate core ## The tests of the checker, the gate and the core fixes
+	@ci/run-tests make:checker-test bats:ci/tests bats:core-fixes/tests
+
+test-full: build/abigate core packages-full ## The tests that need further builds or tools
+	@ci/run-tests make:checker-test-full make:abi-drill bats:ci/tests/full bats:core-fixes/tests/full
+
+bench: build/abigate core packages-bench ## Time the checker beside its peers, and the fixes beside stock
+	@$(MAKE) checker-bench
+	@for script in core-fixes/bench/*.sh; do echo "== $$script"; bash "$$script" || exit; done
+
+lint: build/abigate core ## Run clang-format, clang-tidy and shellcheck
+	@ci/lint $(CHECKER_CPPFLAGS)
+
+prune-cache: ## Remove the cached builds that no run has used for DAYS=7 days
+	@ci/prune-cache
+
+clean: ## Remove build/ (the cache stays)
+	rm -rf build

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# A copy of the user's own Open MPI: a tarball, or a folder in any state. The original is only read.
+
+# user_tree PATH: prints a cache entry that holds the copy in src/.
+user_tree() {
+    local folder=$1 hash stale
+    [[ -e $1 ]] || die "OMPI_SRC: there is no file or folder '$1'"
+    if [[ ! -d $1 ]]; then
+        local archive
+        archive=$(realpath "$1")
+        hash=$(sha256sum <"$archive")
+        folder=$(cached unpack-user "" unpack_user_archive "$hash")/src
+    fi
+    folder=$(realpath "$folder")
+    [[ -f $folder/VERSION && -f $folder/ompi/include/mpi.h.in ]] ||
+        die "OMPI_SRC: '$1' is not the top of an Open MPI source tree (no ompi/include/mpi.h.in)"
+    stale=$(needs_autogen "$folder")
+    [[ ! $stale ]] || "$ROOT/ci/setup" autogen
+    hash=$(snapshot "$folder" | sha256sum)
+    cached source-user "" copy_user_folder "$hash" "$stale"
+}
+
+unpack_user_archive() {
+    mkdir unpacked
+    tar -xf "$archive" -C unpacked --no-same-owner
+    [[ $(sha256sum <"$archive") == "$1" ]] || die "$archive changed while it was being read"
+    local top=(unpacked/*)
+    if ((${#top[@]} == 1)); then mv "${top[0]}" src; else mv unpacked src; fi
+}
+
+# snapshot FOLDER: prints a tar archive that depends on nothing but the sources' names, modes and
+# text. With all timestamps equal, make never sets out to run the autotools.
+snapshot() {
+    source_files "$1" | tar -C "$1" --null --files-from=- --dereference --hard-dereference \
+        --mtime=2000-01-01T00:00Z --owner=0 --group=0 --numeric-owner --mode=u+w,go=rX -cf -
+}
+
+# needs_autogen FOLDER: prints "autogen" if configure is missing, or older than one of its sources.
+# A checkout or a copy writes its files in any order, hence the minute's grace.
+needs_autogen() {
+    if [[ ! -f $1/configure ]] || [[ $(find "$1" -newermt "@$(($(stat -c %Y "$1/configure") + 60))" \
+        \( -name '*.m4' -o -name '*.am' -o -name Makefile.include -o -name configure.ac \) \
+        -print -quit) ]]; then
+        echo autogen
+    fi
+}
+
+copy_user_folder() {
+    snapshot "$folder" >copy.tar
+    [[ $(sha256sum <copy.tar) == "$1" ]] || die "$folder changed while it was being copied"
+    mkdir src
+    tar -xf copy.tar -C src
+    rm copy.tar
+    [[ ! $2 ]] || (cd src && hermetic perl autogen.pl --force)
+}
+
+# tree_version TREE: prints MAJOR.MINOR.RELEASE.
+tree_version() {
+    awk -F '[= \t\r]+' '{ part[$1] = $2 }
+        END { print part["major"] "." part["minor"] "." part["release"] }' "$1/src/VERSION"
+}
+
+# series_release VERSION: prints the matrix's last release of the same major version, if it has one.
+series_release() {
+    printf '%s\n' "${RELEASES[@]}" | awk -F . -v major="${1%%.*}" \
+        '$1 == major { release = $0 } END { printf "%s", release }'
+}
