@@ -3,7 +3,7 @@
 .DEFAULT_GOAL := all
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all help packages abi-check abi-accept abi-measure abi-stock abi-drill cross-check core \
+.PHONY: all help packages cells abi-check abi-accept abi-measure abi-stock abi-drill cross-check core \
 	layout-diff report report-check release-report test test-full bench lint prune-cache clean
 
 all: build/abigate ## Build the checker
@@ -23,6 +23,9 @@ packages:
 
 packages-%: packages
 	@ci/setup $*
+
+cells: ## List the cells of the matrix
+	@ci/gate cells
 
 abi-check: build/abigate ## The gate: pads, promises and drift, in every cell
 	@ci/gate check

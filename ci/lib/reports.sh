@@ -1,0 +1,6 @@
+# shellcheck shell=bash
+
+# report_options STEM: prints, one a line, the options that write STEM.* in every format.
+report_options() {
+    printf -- '--report=%s\n' "json:$1.json" "sarif:$1.sarif" "junit:$1.xml" "markdown:$1.md" "html:$1.html"
+}
