@@ -4,12 +4,75 @@
 #include "compare/compare.h"
 #include "headers/headers.h"
 
+#define DEFAULT_CONFIG "abigate.ini"
+#define DEFAULT_BASELINES "abi-baselines"
+
+// The start of every [KIND NAME] section.
+struct heading {
+    const char *name;
+    const char *place; // "FILE:LINE"
+};
+
+struct target_config {
+    struct heading heading;
+    const char *library; // may be NULL
+    string_list headers, layout_headers, include_dirs, defines, debug_dirs;
+    bool symbols_only;
+};
+
+struct pad {
+    struct heading heading;
+    const char *type;
+    const char *limit_macro; // NULL if the limit is a number
+    uint64_t limit;
+    const char *padded;  // may be NULL
+    uint64_t size;       // 0 if none is promised
+    string_list targets; // globs; empty for all
+};
+
+struct promise {
+    struct heading heading;
+    const char *baseline;
+    string_list targets, except; // globs; no targets stands for all
+};
+
+struct waiver {
+    struct heading heading;
+    enum rule_id rule;
+    string_list subjects; // globs
+    const char *old_value, *new_value, *reason;
+    const char *expires; // YYYY-MM-DD, or NULL
+    bool used;           // set by waivers_apply
+};
+
+// Paths are ready to open: those in the file are relative to its folder.
 struct config {
     struct arena arena;
+    const char *path;
+    const char *baselines;
+    const char *layouts, *measured, *waivers_file, *accept_command; // may be NULL
     struct public_patterns patterns;
+    string_list tracked_globs;     // from [track] alone
     struct layout_request tracked; // from [track] and every [pad]
+    VEC(struct target_config) targets;
+    VEC(struct pad) pads;
+    VEC(struct promise) promises;
+    VEC(struct waiver) waivers;
 };
 
 // `config` must be zeroed, and needs config_deinit on failure too.
 bool config_read(const char *path, struct config *config, struct error *error);
 void config_deinit(struct config *config);
+
+// As config_read, from a commit if `commit` is not NULL.
+struct commit;
+bool config_read_at(const struct commit *commit, const char *path, struct config *config,
+                    struct error *error);
+// Adds the waivers of a file that has nothing else.
+bool config_read_waivers(const struct commit *commit, const char *path, struct config *config,
+                         struct error *error);
+
+// Whether the text can name a section, and so a file.
+bool is_section_name(const char *name);
+bool pad_applies(const struct pad *pad, const char *target);
+bool promise_applies(const struct promise *promise, const char *target);

@@ -9,6 +9,7 @@ void result_deinit(struct result *result)
     free(result->sections.items);
     free(result->pads.items);
     free(result->added_waivers.items);
+    free(result->written.items);
     free(result->models.items);
     arena_deinit(&result->arena);
     *result = (struct result){0};
@@ -33,6 +34,12 @@ void fail_findings(struct comparison *comparison, enum verdict threshold)
 {
     FOR_EACH (finding, comparison->findings)
         finding->fails = !finding->waiver_name && finding_verdict(finding) >= threshold;
+}
+
+bool finding_needs_waiver(const struct section *section, const struct finding *finding)
+{
+    return finding->fails && !finding->waiver_name && section->kind != SECTION_WAIVERS &&
+           (section->kind != SECTION_DRIFT || finding_verdict(finding) == VERDICT_BREAK);
 }
 
 enum status section_status(const struct section *section)

@@ -10,6 +10,7 @@ enum section_kind {
     SECTION_DRIFT,   // a target against its own baseline
     SECTION_PROMISE, // a target against a release that it must stay compatible with
     SECTION_WAIVERS, // expired and stale waivers
+    SECTION_CONFIG,  // entries that match nothing, or that a branch removes
 };
 
 struct section {
@@ -39,6 +40,7 @@ struct result {
     VEC(struct section *) sections;
     VEC(struct pad_usage) pads;
     VEC(struct added_waiver) added_waivers; // by the branch, under --against
+    string_list written;                    // the files that `accept` or `init` changed
     VEC(struct model *) models;             // that sections and pads point into
 };
 
@@ -50,6 +52,10 @@ struct model *result_add_model(struct result *result);
 
 // Marks as failing the findings that are not waived and are at least as bad as `threshold`.
 void fail_findings(struct comparison *comparison, enum verdict threshold);
+
+// Whether a waiver would help a finding. Drift that is no break needs `accept` instead, and a
+// waived break goes on failing as drift until it is accepted.
+bool finding_needs_waiver(const struct section *section, const struct finding *finding);
 
 // A failing finding outranks what could not be checked.
 enum status section_status(const struct section *section);
