@@ -1,0 +1,158 @@
+// The headers part: what the public headers declare.
+#include "headers/constants.h"
+#include "headers/conventions.h"
+#include "headers/version_names.h"
+
+static bool ask_constants(struct probe *probe, struct unit *unit, const string_list *ignored,
+                          struct error *error)
+{
+    CLEANUP(version_names_deinit) struct version_names versions;
+    version_names_init(&versions, &unit->names);
+    AUTO_VEC name_list macros = {0};
+    FOR_EACH (entry, unit->names.all) {
+        const struct name *name = *entry;
+        bool is_public =
+            name->is_macro ? name->macro_is_public : name->is_public && name->value.end;
+        if (!is_public || (ignored && matches_any(ignored, name->text)) ||
+            is_version_name(&versions, name->text))
+            continue;
+        if (name->is_macro)
+            VEC_PUSH(macros, name);
+        else
+            ask_static_value(probe, unit, name);
+    }
+    return ask_macro_values(probe, unit, &macros, error);
+}
+
+// An ASK_ALIGNMENT follows the ASK_TYPE that it is about. Records of system headers get one too,
+// since public types contain them.
+static void ask_type(struct probe *probe, const struct name *name, const char *type, bool is_public,
+                     bool is_record)
+{
+    if (!is_public && !is_record)
+        return;
+    probe_add_type(probe, is_public ? ASK_ROOT : ASK_TYPE, name, type);
+    VEC_LAST(probe->items).required = is_public;
+    if (is_record)
+        probe_add_value(probe, ASK_ALIGNMENT, name,
+                        arena_printf(&probe->arena, "_Alignof(%s)", type));
+}
+
+static void ask_declarations(struct probe *probe, const struct unit *unit)
+{
+    FOR_EACH (entry, unit->names.all) {
+        const struct name *name = *entry;
+        if (name->meaning == MEANING_SYMBOL && name->is_public)
+            probe_add_type(probe, ASK_SYMBOL, name,
+                           arena_printf(&probe->arena, "__typeof__(%s)", name->text));
+        if (name->meaning == MEANING_TYPEDEF)
+            ask_type(probe, name, name->text, name->is_public, name->names_untagged_record);
+        if (!name->tag)
+            continue;
+        const char *keyword = name->tag == KEYWORD_STRUCT  ? "struct"
+                              : name->tag == KEYWORD_UNION ? "union"
+                                                           : "enum";
+        ask_type(probe, name, arena_printf(&probe->arena, "%s %s", keyword, name->text),
+                 name->tag_is_public, name->tag_is_complete && name->tag != KEYWORD_ENUM);
+    }
+}
+
+// Every other root has a name, by which the probe reaches it.
+static bool is_untagged_enum(const void *context, enum type_kind kind, const char *name)
+{
+    (void)context;
+    return kind == TYPE_ENUM && !name;
+}
+
+static void keep_public_enums(const struct unit *unit, struct part *part)
+{
+    size_t kept = 0;
+    FOR_EACH (root, part->roots) {
+        bool is_public = false;
+        FOR_EACH (enumerator, type_at(&part->table, *root)->members) {
+            const struct name *name = names_find(&unit->names, enumerator->name);
+            is_public |= name && name->leads_bare_enum;
+        }
+        if (is_public)
+            part->roots.items[kept++] = *root;
+    }
+    part->roots.count = kept;
+}
+
+static void set_alignment(struct type_table *table, type_id id, uint32_t alignment)
+{
+    type_id record_id = underlying_type(table, id);
+    struct type record = *type_at(table, record_id);
+    struct type *named = &table->types.items[id];
+    // A typedef with an alignment of its own says nothing about its record's.
+    if (!is_complete_record(&record) ||
+        (named->declared_alignment && named->declared_alignment != record.declared_alignment))
+        return;
+    // Two untagged records that differ only in packing were read as one type.
+    bool is_shared = record.flags & FLAG_EXACT_ALIGNMENT && record.declared_alignment != alignment;
+    record.flags |= FLAG_EXACT_ALIGNMENT;
+    record.declared_alignment = alignment;
+    if (is_shared) {
+        type_id own = types_add(table, &record);
+        table->types.items[id].target = own;
+    } else {
+        types_define(table, record_id, &record);
+    }
+}
+
+static void add_symbol(struct part *part, struct name_map *added, const struct name *name,
+                       type_id type)
+{
+    // gcc shows `noreturn` and `const` functions as qualified, and a typedef may declare one too.
+    type_id underlying = underlying_type(&part->table, type);
+    bool is_function = type_at(&part->table, underlying)->kind == TYPE_FUNCTION;
+    struct symbol symbol = {
+        .name = types_intern(&part->table, name->label ? name->label : name->text),
+        .kind = is_function          ? SYMBOL_FUNCTION
+                : name->thread_local ? SYMBOL_TLS
+                                     : SYMBOL_OBJECT,
+        .coverage = COVERAGE_TYPED,
+        .type = is_function ? underlying : type,
+    };
+    // Of several declarations with one label, the one of that name speaks for the symbol.
+    struct name_entry *entry = name_map_entry(added, symbol.name);
+    if (!entry->value) {
+        VEC_PUSH(part->symbols, symbol);
+        entry->value = (uint32_t)part->symbols.count;
+    } else if (same_text(symbol.name, name->text)) {
+        part->symbols.items[entry->value - 1] = symbol;
+    }
+}
+
+static void take_declarations(const struct probe *probe, struct part *part)
+{
+    CLEANUP(name_map_deinit) struct name_map added = {0};
+    FOR_EACH (item, probe->items) {
+        struct constant alignment;
+        if (item->question == ASK_SYMBOL)
+            add_symbol(part, &added, item->name, probe_type(part, item));
+        else if (item->question == ASK_ROOT)
+            VEC_PUSH(part->roots, probe_type(part, item));
+        else if (item->question == ASK_ALIGNMENT && probe_value(part, item, &alignment))
+            set_alignment(&part->table, probe_type(part, item - 1), (uint32_t)alignment.value);
+    }
+}
+
+bool headers_read_public(const struct header_request *request, const string_list *ignored_constants,
+                         struct part *part, struct architecture *architecture, struct error *error)
+{
+    CLEANUP(unit_deinit) struct unit unit = {0};
+    CLEANUP(probe_deinit) struct probe probe = {0};
+    if (!unit_read(&unit, request, error))
+        return false;
+    ask_declarations(&probe, &unit);
+    const struct dwarf_request reading = {.jobs = 1, .wants = is_untagged_enum};
+    if (!ask_constants(&probe, &unit, ignored_constants, error) ||
+        !probe_run(&probe, &unit, &reading, part, architecture, error))
+        return false;
+    keep_public_enums(&unit, part);
+    take_declarations(&probe, part);
+    take_constants(&probe, part);
+    return learn_conventions(&unit, part, architecture, error) &&
+           part_finish(part, architecture, error);
+}

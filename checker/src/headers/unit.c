@@ -1,0 +1,138 @@
+#include "headers/unit.h"
+
+#include <ctype.h>
+
+#include "headers/declarations.h"
+#include "headers/ownership.h"
+
+struct reader {
+    struct unit *unit;
+    struct ownership ownership;
+    VEC(struct header_file) open_files;
+    bool at_file_start;
+};
+
+// Returns what follows the closing quote.
+static const char *read_file_name(const char *at, text_buffer *name)
+{
+    text_append(name, "");
+    for (; *at && *at != '\n' && *at != '"'; at++) {
+        char letter = *at;
+        if (letter == '\\' && strspn(at + 1, "01234567") >= 3) {
+            letter = (char)((at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
+            at += 3;
+        } else if (letter == '\\' && at[1]) {
+            at++;
+            letter = (char)(*at == 't' ? '\t' : *at == 'n' ? '\n' : *at);
+        }
+        text_append_bytes(name, &letter, 1);
+    }
+    return at + (*at == '"');
+}
+
+// `# LINE "FILE" FLAGS`, where 1 enters a file, 2 returns to one, and 3 marks a system header. The
+// 3 counts only on entry: gcc also puts it around each expansion of a system header's macro.
+static bool follow_line_marker(struct reader *reader, const char *line, struct error *error)
+{
+    line += strspn(line, "# 0123456789");
+    if (*line != '"')
+        return true;
+    AUTO_VEC text_buffer path = {0};
+    const char *flags = read_file_name(line + 1, &path);
+    if (starts_with(flags, " 2") && reader->open_files.count > 1) {
+        reader->open_files.count--;
+        reader->at_file_start = false;
+    } else if (starts_with(flags, " 1")) {
+        struct header_file file;
+        if (!ownership_judge(&reader->ownership, path.items, starts_with(flags, " 1 3"),
+                             &VEC_LAST(reader->open_files), &file, error))
+            return false;
+        VEC_PUSH(reader->open_files, file);
+        reader->at_file_start = true;
+    }
+    return true;
+}
+
+static bool is_named_like_a_guard(const char *name)
+{
+    size_t length = strlen(name);
+    while (length && name[length - 1] == '_')
+        length--;
+    return strcasestr(name, "INCLUDED") || (length > 2 && !strncasecmp(name + length - 2, "_H", 2));
+}
+
+static void note_macro(struct reader *reader, const char *definition)
+{
+    size_t length = identifier_length(definition);
+    if (!length)
+        return;
+    struct name *name = names_intern(&reader->unit->names, definition, length);
+    const char *body = definition + length + strspn(definition + length, " ");
+    bool is_guard =
+        reader->at_file_start && starts_with(body, "1\n") && is_named_like_a_guard(name->text);
+    name->is_macro = definition[length] == ' ' && *body != '\n';
+    name->macro_is_public = VEC_LAST(reader->open_files).is_public && !is_guard;
+    reader->at_file_start = false;
+}
+
+static bool read_line(struct reader *reader, char *line, size_t length, struct error *error)
+{
+    struct unit *unit = reader->unit;
+    if (starts_with(line, "#define ") || starts_with(line, "#undef ")) {
+        note_macro(reader, strchr(line, ' ') + 1);
+        memset(line, ' ', length);
+    } else if (starts_with(line, "# ") && isdigit((unsigned char)line[2])) {
+        return follow_line_marker(reader, line, error);
+    } else if (line[strspn(line, " \t")] != '#') {
+        tokens_add_line(&unit->tokens, &unit->names, line, VEC_LAST(reader->open_files).is_public);
+    }
+    return true;
+}
+
+static bool read_lines(struct unit *unit, struct error *error)
+{
+    struct reader reader = {.unit = unit};
+    ownership_init(&reader.ownership, &unit->compiler);
+    VEC_PUSH(reader.open_files, (struct header_file){0});
+    bool ok = true;
+    for (char *line = unit->text.items; ok && *line; line += strspn(line, "\n")) {
+        size_t length = strcspn(line, "\n");
+        ok = read_line(&reader, line, length, error);
+        line += length;
+    }
+    ownership_deinit(&reader.ownership);
+    free(reader.open_files.items);
+    return ok;
+}
+
+bool unit_read(struct unit *unit, const struct header_request *request, struct error *error)
+{
+    struct compiler *compiler = &unit->compiler;
+    names_init(&unit->names);
+    if (!compiler_init(compiler, request, error) ||
+        !compiler_preprocess(compiler, "", (const char *[]){"-dD", "-Wp,-v", NULL}, error))
+        return false;
+    if (compiler->output.status)
+        return compiler_failure(compiler, error);
+    unit->text = compiler->output.out;
+    compiler->output.out = (text_buffer){0};
+    if (!read_lines(unit, error))
+        return false;
+    if (!names_find(&unit->names, "__STDC_HOSTED__"))
+        return FAIL(error, "%s does not preprocess as gcc and clang do; set CC to one of them",
+                    compiler->command.items[0]);
+
+    tokens_finish(&unit->tokens);
+    const struct name *clang = names_find(&unit->names, "__clang__");
+    unit->by_clang = clang && clang->is_macro;
+    scan_declarations(&unit->tokens, &unit->names);
+    return true;
+}
+
+void unit_deinit(struct unit *unit)
+{
+    compiler_deinit(&unit->compiler);
+    names_deinit(&unit->names);
+    free(unit->text.items);
+    free(unit->tokens.items);
+}
