@@ -1,0 +1,29 @@
+# Hints on files, with OMPIO. full/extras.bats has ROMIO.
+
+load scenario
+
+setup() {
+    # The program cannot see asynchronous writes.
+    program info/file 4 --mca io ompio --mca fcoll_vulcan_async_io 2
+}
+
+@test "a file returns its defaults, and no unknown key" {
+    program info/file 4 --mca io_ompio_bytes_per_agg 65536 --mca io_ompio_num_aggregators 3
+    fixed_in_both defaults 'cb_buffer_size is absent'
+}
+
+@test "invalid values are ignored by open, set_info and set_view" {
+    fixed_in_both invalid 'cb_buffer_size is absent'
+}
+
+@test "File_set_info changes how many ranks write, and how much at a time" {
+    fixed_in_both takes-effect '1 ranks wrote, not 2'
+}
+
+@test "collective_buffering is on when true and off when false" {
+    fixed_in_both collective-buffering '4 ranks wrote, not 1'
+}
+
+@test "File_set_info moves no file pointer" {
+    holds_in_both position-is-kept
+}
