@@ -125,14 +125,16 @@ static bool relocate(struct elf_file *file, struct error *error)
     return true;
 }
 
-static bool open_and_check(struct elf_file *file, struct error *error)
+static bool open_and_check(struct elf_file *file, int descriptor, struct error *error)
 {
     struct stat status;
-    if (fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
         return FAIL(error, "not a regular file");
-    file->elf = elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
+    file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
     if (!file->elf)
         return FAIL(error, "corrupt ELF header: %s", elf_errmsg(-1));
+    // Lets go of the descriptor, since a build can have thousands of .dwo files.
+    elf_cntl(file->elf, ELF_C_FDREAD);
     if (elf_kind(file->elf) == ELF_K_AR)
         return FAIL(error, "a static archive; link it into a shared library, or name one object");
     GElf_Ehdr header;
@@ -157,8 +159,10 @@ bool elf_file_open(struct elf_file *file, const char *path, struct error *error)
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return FAIL(error, "%s: %s", path, strerror(errno));
-    *file = (struct elf_file){.path = path, .descriptor = descriptor};
-    if (open_and_check(file, error))
+    file->path = path;
+    bool opened = open_and_check(file, descriptor, error);
+    close(descriptor);
+    if (opened)
         return true;
     elf_file_close(file);
     return FAIL_IN(error, "%s", path);
@@ -170,7 +174,5 @@ void elf_file_close(struct elf_file *file)
         dwfl_end(file->relocator);
     else
         elf_end(file->elf);
-    if (file->path)
-        close(file->descriptor);
     *file = (struct elf_file){0};
 }

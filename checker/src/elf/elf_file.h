@@ -7,7 +7,6 @@ struct elf_file {
     const char *path; // borrowed
     struct Elf *elf;
     struct Dwfl *relocator; // owns `elf` when the file is a relocatable object
-    int descriptor;
     bool relocatable;
     struct architecture architecture;
 };

@@ -1,0 +1,300 @@
+#include "dwarf/convert.h"
+
+#include <dwarf.h>
+
+static const type_id in_progress = UINT32_MAX;
+
+void converter_init(struct converter *converter, const struct dwarf_request *request)
+{
+    *converter = (struct converter){.request = request};
+    types_init(&converter->table);
+    converter->table.borrows_names = true;
+}
+
+void converter_deinit(struct converter *converter)
+{
+    types_deinit(&converter->table);
+    cxx_names_deinit(&converter->cxx_names);
+    free(converter->stack.members.items);
+    free(converter->stack.types.items);
+    free(converter->frames.items);
+    map_deinit(&converter->by_entry);
+    map_deinit(&converter->use_by_tag);
+    map_deinit(&converter->imported);
+    free(converter->uses.items);
+    free(converter->queue.items);
+}
+
+static const char *name_of(struct converter *converter, const struct die *die)
+{
+    const char *name = die_string(die, ATTR_NAME);
+    if (!name && die_has(die, ATTR_SPECIFICATION)) {
+        struct die declaration = *die;
+        if (die_follow(&declaration, ATTR_SPECIFICATION))
+            name = die_string(&declaration, ATTR_NAME);
+    }
+    if (!name || !*name)
+        return NULL;
+    return converter->unit->language == LANGUAGE_CXX
+               ? cxx_qualified_name(&converter->cxx_names, die, name)
+               : name;
+}
+
+static void queue_definition(struct converter *converter, type_id tag)
+{
+    uint32_t number = map_get(&converter->use_by_tag, tag);
+    if (number && !converter->uses.items[number - 1].queued) {
+        converter->uses.items[number - 1].queued = true;
+        VEC_PUSH(converter->queue, number - 1);
+    }
+}
+
+static void queue_if_held_by_value(struct converter *converter, type_id id)
+{
+    const struct type *type = type_at(&converter->table, id);
+    while (type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED || type->kind == TYPE_ARRAY)
+        type = type_at(&converter->table, id = type->target);
+    if (type->flags & FLAG_INCOMPLETE)
+        queue_definition(converter, id);
+}
+
+static type_id convert_tag(struct converter *converter, const struct die *die, const char *name)
+{
+    struct type tag = {.kind = named_kind_of(die), .flags = FLAG_INCOMPLETE, .name = name};
+    type_id id = types_add(&converter->table, &tag);
+    // A type unit that followed its references would read most of the others again.
+    bool lazy = converter->request->stop_at_pointers;
+    if (die_flag(die, ATTR_DECLARATION) ||
+        (!lazy && converter->unit->role == UNIT_TYPE && die->ref.unit != converter->unit))
+        return id;
+    // A second definition in one unit, from an inner scope, gets a tag of its own.
+    if (map_get(&converter->use_by_tag, id)) {
+        tag.variant = (uint32_t)converter->uses.count;
+        id = types_add(&converter->table, &tag);
+    }
+    VEC_PUSH(converter->uses, (struct tag_use){id, die->ref, false});
+    *map_slot(&converter->use_by_tag, id) = (uint32_t)converter->uses.count;
+    if (!lazy)
+        queue_definition(converter, id);
+    return id;
+}
+
+static void push_frame(struct converter *converter, const struct die *die, const char *name,
+                       const uint8_t *entry)
+{
+    struct frame frame = {.entry = entry, .first_member = converter->stack.members.count};
+    frame.description = describe_entry(die, converter->unit->language, &converter->stack);
+    if (name)
+        frame.description.type.name = name;
+    else if (frame.description.type.kind == TYPE_TYPEDEF)
+        frame.description.type.kind = TYPE_NONE;
+    VEC_PUSH(converter->frames, frame);
+}
+
+// Returns the type of an entry that is not in `by_entry`, or NO_TYPE if a frame must first be run.
+static type_id start_entry(struct converter *converter, const struct die *die)
+{
+    enum type_kind kind = named_kind_of(die);
+    const char *name = kind == TYPE_NONE ? NULL : name_of(converter, die);
+    type_id id = NO_TYPE;
+    if (die_has(die, ATTR_SIGNATURE))
+        VEC_PUSH(converter->frames,
+                 (struct frame){.description.target = die_reference(die, ATTR_SIGNATURE),
+                                .entry = die->ref.at,
+                                .first_member = converter->stack.members.count});
+    else if (name && kind != TYPE_TYPEDEF)
+        id = convert_tag(converter, die, name);
+    else
+        push_frame(converter, die, name, die->ref.at);
+    *map_slot(&converter->by_entry, (uintptr_t)die->ref.at) = id ? id : in_progress;
+    return id;
+}
+
+static type_id start_reference(struct converter *converter, struct die_ref ref)
+{
+    if (!ref.at)
+        return VOID_TYPE;
+    type_id id = map_get(&converter->by_entry, (uintptr_t)ref.at);
+    if (id && id != in_progress)
+        return id;
+    struct die die;
+    if (!id && die_read(&die, ref, &converter->fault))
+        return start_entry(converter, &die);
+    fault_set(&converter->fault, ref,
+              id ? "a type is defined in terms of itself" : "a reference leads to no entry");
+    return VOID_TYPE;
+}
+
+static type_id add_array(struct type_table *table, const struct type *dimensions)
+{
+    type_id id = dimensions->target;
+    for (size_t i = dimensions->members.count; i--;) {
+        const struct member *dimension = &dimensions->members.items[i];
+        id = types_add(table, &(struct type){.kind = TYPE_ARRAY,
+                                             .flags = dimensions->flags |
+                                                      (dimension->negative ? FLAG_UNBOUNDED : 0),
+                                             .target = id,
+                                             .length = dimension->value});
+    }
+    return id;
+}
+
+// A parameter's own const is no part of the function's type.
+static type_id passed_type(struct type_table *table, type_id id, bool unprototyped)
+{
+    const struct type *type = type_at(table, id);
+    if (type->kind == TYPE_QUALIFIED && !(type->flags & FLAG_ATOMIC))
+        type = type_at(table, id = type->target);
+    if (unprototyped && type->encoding == ENCODING_FLOAT && type->size == 4)
+        return types_add(
+            table, &(struct type){
+                       .kind = TYPE_BASE, .encoding = ENCODING_FLOAT, .name = "double", .size = 8});
+    return id;
+}
+
+static type_id finish_frame(struct converter *converter, const struct frame *frame)
+{
+    struct type_table *table = &converter->table;
+    struct type type = frame->description.type;
+    type.members.count = (uint32_t)(converter->stack.members.count - frame->first_member);
+    if (type.members.count)
+        type.members.items = converter->stack.members.items + frame->first_member;
+    if (type.kind == TYPE_NONE)
+        return type.target;
+    if (type.kind == TYPE_ARRAY)
+        return add_array(table, &type);
+    if (type.kind == TYPE_FUNCTION) {
+        type.target = passed_type(table, type.target, false);
+        FOR_EACH (parameter, type.members)
+            parameter->type = passed_type(table, parameter->type, frame->description.unprototyped);
+    }
+    if (is_record(&type) && converter->request->stop_at_pointers)
+        FOR_EACH (member, type.members)
+            queue_if_held_by_value(converter, member->type);
+    return types_add(table, &type);
+}
+
+// Resolves the top frame's references. False if one of them pushed another frame.
+static bool advance_frame(struct converter *converter)
+{
+    struct frame *frame = &VEC_LAST(converter->frames);
+    struct type *type = &frame->description.type;
+    if (!frame->next_edge) {
+        if (type->kind != TYPE_BASE && !is_tagged(type)) {
+            type_id target = start_reference(converter, frame->description.target);
+            if (!target)
+                return false;
+            type->target = target;
+        }
+        frame->next_edge = 1;
+    }
+    if (type->kind == TYPE_ENUM || type->kind == TYPE_ARRAY)
+        return true;
+    for (size_t i; (i = frame->first_member + frame->next_edge - 1) < converter->stack.types.count;
+         frame->next_edge++) {
+        type_id id = start_reference(converter, converter->stack.types.items[i]);
+        if (!id)
+            return false;
+        converter->stack.members.items[i].type = id;
+    }
+    return true;
+}
+
+// Returns the type of the bottom frame.
+static type_id run_frames(struct converter *converter)
+{
+    type_id id = VOID_TYPE;
+    while (converter->frames.count) {
+        if (!advance_frame(converter))
+            continue;
+        const struct frame *frame = &VEC_POP(converter->frames);
+        id = converter->fault.cause ? VOID_TYPE : finish_frame(converter, frame);
+        converter->stack.members.count = converter->stack.types.count = frame->first_member;
+        if (frame->entry)
+            *map_slot(&converter->by_entry, (uintptr_t)frame->entry) = id;
+    }
+    return id;
+}
+
+static type_id convert_entry(struct converter *converter, const struct die *die)
+{
+    type_id id = map_get(&converter->by_entry, (uintptr_t)die->ref.at);
+    id = id ? id : start_entry(converter, die);
+    return id ? id : run_frames(converter);
+}
+
+type_id convert_symbol(struct converter *converter, struct die_ref entry)
+{
+    struct die die;
+    if (!die_read(&die, entry, &converter->fault))
+        return VOID_TYPE;
+    if (die.tag == DW_TAG_subprogram)
+        return convert_entry(converter, &die);
+    type_id id = start_reference(converter, inherited_type(&die));
+    return id ? id : run_frames(converter);
+}
+
+static void take_in_type(struct converter *converter, const struct die *die, struct scope *scope)
+{
+    const struct dwarf_request *request = converter->request;
+    enum type_kind kind = named_kind_of(die);
+    bool declaration = die_flag(die, ATTR_DECLARATION);
+    if (kind == TYPE_NONE || (declaration && request->stop_at_pointers))
+        return;
+    const char *name = die_string(die, ATTR_NAME);
+    if ((name || kind == TYPE_ENUM) && request->wants &&
+        request->wants(request->context, kind, name)) {
+        type_id id = convert_entry(converter, die);
+        VEC_PUSH(scope->roots, id);
+        queue_if_held_by_value(converter, id);
+    } else if (name && kind != TYPE_TYPEDEF && !declaration && !request->stop_at_pointers) {
+        // Another unit may only declare it.
+        convert_entry(converter, die);
+    }
+}
+
+void converter_begin(struct converter *converter, const struct unit *unit, struct scope *scope)
+{
+    converter->unit = unit;
+    converter->fault = (struct fault){0};
+    converter->uses.count = converter->queue.count = 0;
+    map_clear(&converter->by_entry);
+    map_clear(&converter->use_by_tag);
+    map_clear(&converter->imported);
+
+    AUTO_VEC VEC(const struct unit *) pending = {0};
+    VEC_PUSH(pending, unit);
+    while (pending.count) {
+        const struct unit *next = VEC_POP(pending);
+        struct die root, die;
+        die_read(&root, (struct die_ref){next, next->root}, &converter->fault);
+        FOR_EACH_CHILD(&die, &root)
+        {
+            if (die.tag != DW_TAG_imported_unit) {
+                take_in_type(converter, &die, scope);
+                continue;
+            }
+            struct die_ref imported = die_reference(&die, ATTR_IMPORT);
+            if (imported.at && imported.unit->role == UNIT_PARTIAL &&
+                !(*map_slot(&converter->imported, imported.unit->index))++)
+                VEC_PUSH(pending, imported.unit);
+        }
+    }
+}
+
+bool converter_finish(struct converter *converter, struct scope *scope, struct error *error)
+{
+    VEC_RESERVE(scope->bindings, converter->queue.count);
+    for (size_t i = 0; i < converter->queue.count; i++) {
+        struct tag_use use = converter->uses.items[converter->queue.items[i]];
+        struct die die;
+        if (!die_read(&die, use.entry, &converter->fault))
+            break;
+        const struct type *tag = type_at(&converter->table, use.tag);
+        push_frame(converter, &die, tag->name, NULL);
+        VEC_LAST(converter->frames).description.type.variant = tag->variant;
+        type_id definition = run_frames(converter);
+        VEC_PUSH(scope->bindings, (struct binding){.tag = use.tag, .definition = definition});
+    }
+    return fault_check(&converter->fault, error);
+}

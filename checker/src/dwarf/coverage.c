@@ -1,0 +1,195 @@
+#include "dwarf/coverage.h"
+
+#include <elf.h>
+
+struct evidence {
+    const struct debug_info *info;
+    const struct definitions *definitions;
+    range_list foreign_code; // of units in assembly and other languages, sorted
+    const char *undescribed_source;
+    bool all_sources_described;
+};
+
+static bool is_from_clang(const struct unit *unit)
+{
+    return strstr(unit->producer, "clang");
+}
+
+// A unit may have no types because its source has none, so the recorded switches decide.
+static bool is_reduced(const struct evidence *evidence, const struct unit *unit)
+{
+    const char *producer = unit->producer;
+    if (strstr(producer, " -femit-struct-debug-"))
+        return true;
+    if (unit->language == LANGUAGE_OTHER || evidence->definitions->unit_has_types[unit->index])
+        return false;
+    return !strstr(producer, " -g") || strstr(producer, " -g1") || strstr(producer, " -ggdb1");
+}
+
+static int compare_ranges(const void *a, const void *b)
+{
+    return ORDER(((const struct address_range *)a)->start,
+                 ((const struct address_range *)b)->start);
+}
+
+static int compare_address_with_range(const void *key, const void *item)
+{
+    const struct address_range *range = item;
+    uint64_t address = *(const uint64_t *)key;
+    return address < range->start ? -1 : address >= range->end;
+}
+
+static void find_foreign_code(struct evidence *evidence)
+{
+    FOR_EACH (unit, evidence->info->units) {
+        struct fault unreadable = {0};
+        struct die root;
+        if ((*unit)->role == UNIT_COMPILE && (*unit)->language == LANGUAGE_OTHER &&
+            die_read(&root, (struct die_ref){*unit, (*unit)->root}, &unreadable))
+            die_ranges(&root, &evidence->foreign_code);
+    }
+    VEC_SORT(evidence->foreign_code, compare_ranges);
+}
+
+static const char *file_name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool is_c_source(const char *name)
+{
+    static const char *const suffixes[] = {".c", ".i",  ".cc",     ".cpp", ".cxx",
+                                           ".C", ".ii", "<stdin>", "-"};
+    // The compiler's start-up code, which distributions ship without debug information.
+    if (same_text(name, "crtstuff.c"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (ends_with(name, suffixes[i]))
+            return true;
+    return false;
+}
+
+// The symbol table names each source file that was linked. If every C file among them is described
+// in full, a symbol without an entry was not written in C.
+static void match_sources_with_units(struct evidence *evidence, const elf_symbol_list *all_symbols)
+{
+    CLEANUP(name_map_deinit) struct name_map unmatched = {0};
+    const struct unit *reduced = NULL;
+    bool link_time_optimised = false, any_listed = false;
+    FOR_EACH (unit, evidence->info->units) {
+        if ((*unit)->role != UNIT_COMPILE)
+            continue;
+        if (same_text((*unit)->name, "<artificial>") || strstr((*unit)->producer, "GNU GIMPLE"))
+            link_time_optimised = true;
+        else if (is_reduced(evidence, *unit))
+            reduced = *unit;
+        else
+            name_map_entry(&unmatched, file_name_of((*unit)->name))->value++;
+    }
+    FOR_EACH (symbol, *all_symbols) {
+        const char *name = file_name_of(symbol->name);
+        if (symbol->type != STT_FILE)
+            continue;
+        any_listed |= name_map_get(&unmatched, name) > 0;
+        if (!is_c_source(name))
+            continue;
+        struct name_entry *units = name_map_entry(&unmatched, name);
+        if (units->value)
+            units->value--;
+        else if (!evidence->undescribed_source)
+            evidence->undescribed_source = name;
+    }
+    if (reduced && !evidence->undescribed_source)
+        evidence->undescribed_source = reduced->name;
+    // Link-time optimisation merges source files, so the list proves nothing then.
+    evidence->all_sources_described = any_listed && !link_time_optimised &&
+                                      !evidence->undescribed_source && !evidence->info->missing;
+}
+
+static bool is_mangled(const char *name)
+{
+    return starts_with(name, "_Z") || (starts_with(name, "__") && strstr(name, "_MOD_"));
+}
+
+static bool is_in_foreign_code(const struct evidence *evidence, const struct symbol *symbol)
+{
+    return !is_data(symbol) && evidence->foreign_code.count &&
+           bsearch(&symbol->address, evidence->foreign_code.items, evidence->foreign_code.count,
+                   sizeof(struct address_range), compare_address_with_range);
+}
+
+static bool has_lost_types(const struct evidence *evidence, const struct symbol *symbol,
+                           const struct definition *definition)
+{
+    const struct unit *unit = definition->scope;
+    if (definition->bare && is_data(symbol))
+        return true;
+    // With -gline-tables-only, clang does not even say that a function is external.
+    if (is_from_clang(unit))
+        return definition->bare && !definition->external && is_reduced(evidence, unit);
+    return is_reduced(evidence, unit);
+}
+
+static enum coverage coverage_of(const struct evidence *evidence, const struct symbol *symbol,
+                                 const struct definition *definition)
+{
+    if (!evidence->info->units.count)
+        return COVERAGE_LOST;
+    if (symbol->kind == SYMBOL_LABEL || is_mangled(symbol->name))
+        return COVERAGE_NAME_ONLY;
+    if (!definition->entry.at)
+        return evidence->all_sources_described || is_in_foreign_code(evidence, symbol)
+                   ? COVERAGE_NAME_ONLY
+                   : COVERAGE_LOST;
+    if (definition->scope->language == LANGUAGE_OTHER)
+        return COVERAGE_NAME_ONLY;
+    return has_lost_types(evidence, symbol, definition) ? COVERAGE_LOST : COVERAGE_TYPED;
+}
+
+static const char *explain_loss(struct arena *arena, const struct evidence *evidence)
+{
+    if (evidence->info->missing)
+        return arena_string(arena, evidence->info->missing);
+    const char *source = evidence->undescribed_source;
+    return arena_printf(arena,
+                        "%s was compiled without full debug information (no -g, or -g1); "
+                        "build every file with -g",
+                        source ? file_name_of(source) : "part of it");
+}
+
+static unsigned unknown_attributes(const struct debug_info *info)
+{
+    unsigned unknown = UNKNOWN_ATOMIC | UNKNOWN_ALIGNMENT | UNKNOWN_CONVENTION;
+    FOR_EACH (entry, info->units) {
+        const struct unit *unit = *entry;
+        if (unit->role != UNIT_COMPILE || unit->language == LANGUAGE_OTHER)
+            continue;
+        if (unit->format.version >= 5)
+            unknown &= ~UNKNOWN_ATOMIC;
+        if (unit->format.version >= 5 || !strstr(unit->producer, " -gstrict-dwarf"))
+            unknown &= ~UNKNOWN_ALIGNMENT;
+        if (is_from_clang(unit))
+            unknown &= ~UNKNOWN_CONVENTION;
+    }
+    return unknown;
+}
+
+void decide_coverage(struct part *part, const struct debug_info *info,
+                     const struct definitions *definitions, const elf_symbol_list *all_symbols)
+{
+    struct evidence evidence = {.info = info, .definitions = definitions};
+    find_foreign_code(&evidence);
+    match_sources_with_units(&evidence, all_symbols);
+    bool any_lost = info->missing;
+    for (size_t i = 0; i < part->symbols.count; i++) {
+        struct symbol *symbol = &part->symbols.items[i];
+        symbol->coverage = coverage_of(&evidence, symbol, &definitions->by_symbol[i]);
+        any_lost |= symbol->coverage == COVERAGE_LOST;
+    }
+    part->unknown = unknown_attributes(info);
+    part->units_missing = info->missing;
+    if (any_lost)
+        part->lost_cause = explain_loss(&part->table.arena, &evidence);
+    free(evidence.foreign_code.items);
+}

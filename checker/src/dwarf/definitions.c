@@ -1,0 +1,243 @@
+#include "dwarf/definitions.h"
+
+#include <dwarf.h>
+#include <elf.h>
+
+#include "util/parallel.h"
+
+// A folded function keeps its name and parameters but loses its address, and the linker may give
+// that address to another. An alias, or an old version of a symbol, has only the address.
+enum match {
+    MATCH_NONE,
+    MATCH_ALIAS_NAME,
+    MATCH_NAME_ELSEWHERE,
+    MATCH_ADDRESS,
+    MATCH_NAME_WITHOUT_ADDRESS,
+    MATCH_NAME_AND_ADDRESS,
+};
+
+enum address_space { SPACE_CODE, SPACE_DATA, SPACE_THREAD };
+
+struct candidate {
+    struct definition definition;
+    const char *name;
+    uint64_t place; // 0 if it has no address
+    bool is_function;
+};
+
+typedef VEC(struct candidate) candidate_list;
+
+// Symbols that share an address or a name are chained by number, which is 1 + the index.
+struct link {
+    uint32_t symbol, next;
+};
+
+struct finder {
+    const struct debug_info *info;
+    const struct part *part;
+    struct definitions *found;
+    struct map by_place;
+    struct name_map by_name;
+    VEC(struct link) links;
+    candidate_list *by_unit;
+    uint8_t *matches;
+};
+
+static uint64_t place_of(enum address_space space, uint64_t address)
+{
+    // Linkers point the entries of discarded code at address 0, or at the last one.
+    if (space != SPACE_THREAD && (!address || address >= UINT64_MAX - 1))
+        return 0;
+    return address << 2 | (space + 1);
+}
+
+static uint64_t place_of_symbol(const struct symbol *symbol)
+{
+    return place_of(symbol->kind == SYMBOL_TLS      ? SPACE_THREAD
+                    : symbol->kind == SYMBOL_OBJECT ? SPACE_DATA
+                                                    : SPACE_CODE,
+                    symbol->address);
+}
+
+static void add_link(struct finder *finder, uint32_t *head, uint32_t symbol)
+{
+    VEC_PUSH(finder->links, (struct link){symbol, *head});
+    *head = (uint32_t)finder->links.count;
+}
+
+static void index_symbols(struct finder *finder, const elf_symbol_list *all_symbols)
+{
+    for (uint32_t i = 0; i < finder->part->symbols.count; i++) {
+        const struct symbol *symbol = &finder->part->symbols.items[i];
+        add_link(finder, &name_map_entry(&finder->by_name, symbol->name)->value, i);
+        if (place_of_symbol(symbol))
+            add_link(finder, map_slot(&finder->by_place, place_of_symbol(symbol)), i);
+    }
+    // An alias's name leads to the first symbol at its address, which passes it on to the rest.
+    FOR_EACH (alias, *all_symbols) {
+        uint32_t link = map_get(&finder->by_place, place_of(SPACE_CODE, alias->address));
+        if (link && alias->type == STT_FUNC && alias->defined)
+            add_link(finder, &name_map_entry(&finder->by_name, alias->name)->value,
+                     finder->links.items[link - 1].symbol);
+    }
+}
+
+static uint64_t place_of_entry(const struct die *die, range_list *ranges)
+{
+    if (die->tag == DW_TAG_subprogram) {
+        ranges->count = 0;
+        die_ranges(die, ranges);
+        return ranges->count ? place_of(SPACE_CODE, ranges->items[0].start) : 0;
+    }
+    uint64_t address;
+    bool thread_local;
+    if (!variable_address(die, &address, &thread_local))
+        return 0;
+    return place_of(thread_local ? SPACE_THREAD : SPACE_DATA, address);
+}
+
+static bool has_parameters(const struct die *function)
+{
+    struct die child;
+    FOR_EACH_CHILD(&child, function)
+    if (child.tag == DW_TAG_formal_parameter)
+        return true;
+    return false;
+}
+
+// Out-of-line and link-time copies refer to the entry that has the source's parameters.
+static void describe_candidate(struct die die, struct candidate *candidate)
+{
+    struct definition *definition = &candidate->definition;
+    const char *name = NULL, *linkage_name = NULL;
+    bool typed = false, specified = false;
+    for (int hops = 0; hops < REFERENCE_CHAIN_LIMIT; hops++) {
+        name = name ? name : die_string(&die, ATTR_NAME);
+        linkage_name = linkage_name ? linkage_name : die_string(&die, ATTR_LINKAGE_NAME);
+        definition->external |= die_flag(&die, ATTR_EXTERNAL);
+        if (!specified && (candidate->is_function || !typed))
+            definition->entry = die.ref;
+        typed |= die_has(&die, ATTR_TYPE) || die_flag(&die, ATTR_PROTOTYPED);
+        if (die_follow(&die, ATTR_ORIGIN))
+            continue;
+        typed = typed || (candidate->is_function && has_parameters(&die));
+        specified = true;
+        if (!die_follow(&die, ATTR_SPECIFICATION))
+            break;
+    }
+    definition->bare = !typed;
+    if (definition->entry.unit->role == UNIT_COMPILE)
+        definition->scope = definition->entry.unit;
+    // gcc marks a name that comes from an asm label with a star.
+    candidate->name = linkage_name ? linkage_name + (*linkage_name == '*') : name;
+}
+
+static bool scan_unit(void *context, size_t item, unsigned worker, struct error *error)
+{
+    (void)worker;
+    const struct finder *finder = context;
+    const struct unit *unit = finder->info->units.items[item];
+    if (unit->role != UNIT_COMPILE)
+        return true;
+    const uint64_t typing =
+        1ULL << ATTR_TYPE | 1ULL << ATTR_PROTOTYPED | 1ULL << ATTR_BYTE_SIZE | 1ULL << ATTR_IMPORT;
+    AUTO_VEC range_list ranges = {0};
+    struct fault fault = {0};
+    struct die die;
+    uint64_t attributes = 0;
+    for (const uint8_t *at = unit->root; at < unit->end;) {
+        die_read(&die, (struct die_ref){unit, at}, &fault);
+        bool opens_scope =
+            at == unit->root || die.tag == DW_TAG_namespace || die.tag == DW_TAG_module;
+        at = opens_scope ? die.after : die_end(&die);
+        attributes |= die.attributes;
+        if ((die.tag != DW_TAG_subprogram && die.tag != DW_TAG_variable) ||
+            die_flag(&die, ATTR_DECLARATION))
+            continue;
+        struct candidate candidate = {.definition.scope = unit,
+                                      .place = place_of_entry(&die, &ranges),
+                                      .is_function = die.tag == DW_TAG_subprogram};
+        describe_candidate(die, &candidate);
+        if (map_get(&finder->by_place, candidate.place) ||
+            (candidate.name && name_map_get(&finder->by_name, candidate.name)))
+            VEC_PUSH(finder->by_unit[item], candidate);
+    }
+    finder->found->unit_has_types[item] = attributes & typing;
+    return fault_check(&fault, error);
+}
+
+static enum match match_of(const struct symbol *symbol, const struct candidate *candidate)
+{
+    if (symbol->kind == SYMBOL_LABEL || candidate->is_function == is_data(symbol))
+        return MATCH_NONE;
+    bool named = same_text(symbol->name, candidate->name);
+    if (candidate->place && candidate->place == place_of_symbol(symbol))
+        return named ? MATCH_NAME_AND_ADDRESS : MATCH_ADDRESS;
+    if (!named)
+        return candidate->place ? MATCH_NONE : MATCH_ALIAS_NAME;
+    if (!candidate->definition.external || symbol->old_version)
+        return MATCH_NONE;
+    return candidate->place ? MATCH_NAME_ELSEWHERE : MATCH_NAME_WITHOUT_ADDRESS;
+}
+
+static void offer(struct finder *finder, uint32_t link, const struct candidate *candidate)
+{
+    for (; link; link = finder->links.items[link - 1].next) {
+        uint32_t index = finder->links.items[link - 1].symbol;
+        enum match match = match_of(&finder->part->symbols.items[index], candidate);
+        if (match <= finder->matches[index])
+            continue;
+        finder->matches[index] = (uint8_t)match;
+        finder->found->by_symbol[index] = candidate->definition;
+        finder->found->by_symbol[index].by_address =
+            match == MATCH_ADDRESS || match == MATCH_NAME_AND_ADDRESS;
+    }
+}
+
+static void choose_definitions(struct finder *finder)
+{
+    for (size_t unit = 0; unit < finder->info->units.count; unit++) {
+        FOR_EACH (candidate, finder->by_unit[unit]) {
+            offer(finder, map_get(&finder->by_place, candidate->place), candidate);
+            if (candidate->name)
+                offer(finder, name_map_get(&finder->by_name, candidate->name), candidate);
+        }
+    }
+    for (size_t i = 0; i < finder->part->symbols.count; i++) {
+        uint32_t link =
+            map_get(&finder->by_place, place_of_symbol(&finder->part->symbols.items[i]));
+        if (link && finder->matches[i] == MATCH_NONE)
+            finder->found->by_symbol[i] =
+                finder->found->by_symbol[finder->links.items[link - 1].symbol];
+    }
+}
+
+bool definitions_find(struct definitions *found, const struct debug_info *info,
+                      const struct part *part, const elf_symbol_list *all_symbols, unsigned jobs,
+                      struct error *error)
+{
+    found->by_symbol = allocate(part->symbols.count, sizeof *found->by_symbol);
+    found->unit_has_types = allocate(info->units.count, sizeof *found->unit_has_types);
+    if (!part->symbols.count)
+        return true;
+    AUTO_FREE candidate_list *by_unit = allocate(info->units.count, sizeof *by_unit);
+    AUTO_FREE uint8_t *matches = allocate(part->symbols.count, 1);
+    struct finder finder = {
+        .info = info, .part = part, .found = found, .by_unit = by_unit, .matches = matches};
+    index_symbols(&finder, all_symbols);
+    bool scanned = parallel_for(info->units.count, jobs, scan_unit, &finder, error);
+    if (scanned)
+        choose_definitions(&finder);
+    for (size_t unit = 0; unit < info->units.count; unit++)
+        free(by_unit[unit].items);
+    map_deinit(&finder.by_place);
+    name_map_deinit(&finder.by_name);
+    free(finder.links.items);
+    return scanned;
+}
+
+void definitions_deinit(struct definitions *found)
+{
+    free(found->by_symbol);
+    free(found->unit_has_types);
+}

@@ -1,0 +1,24 @@
+// Finds the entry that defines each symbol.
+#pragma once
+
+#include "dwarf/addresses.h"
+#include "elf/symbol_table.h"
+
+struct definition {
+    struct die_ref entry;     // has the type; `at` is NULL if the symbol has no entry
+    const struct unit *scope; // the compile unit whose tags that type means
+    bool by_address;
+    bool bare; // no type, parameter or prototype: either void f() or a build with -g1
+    bool external;
+};
+
+struct definitions {
+    struct definition *by_symbol;
+    bool *unit_has_types; // by unit index
+};
+
+// `all_symbols` is .symtab, which knows the other names of an address.
+bool definitions_find(struct definitions *found, const struct debug_info *info,
+                      const struct part *part, const elf_symbol_list *all_symbols, unsigned jobs,
+                      struct error *error);
+void definitions_deinit(struct definitions *found);

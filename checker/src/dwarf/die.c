@@ -1,0 +1,352 @@
+#include "dwarf/die.h"
+
+#include <dwarf.h>
+
+void fault_set(struct fault *fault, struct die_ref place, const char *cause)
+{
+    if (!fault->cause)
+        *fault = (struct fault){place, cause};
+}
+
+bool fault_check(const struct fault *fault, struct error *error)
+{
+    if (!fault->cause)
+        return true;
+    const struct unit *unit = fault->place.unit;
+    struct bytes section = unit->file->sections[DEBUG_INFO];
+    uintptr_t offset = (uintptr_t)fault->place.at - (uintptr_t)section.start;
+    if (offset > section.size)
+        return FAIL(error, "%s: corrupt DWARF at 0x%tx of a type unit: %s", unit->file->path,
+                    fault->place.at - unit->start, fault->cause);
+    return FAIL(error, "%s: corrupt DWARF at 0x%zx of .debug_info: %s", unit->file->path,
+                (size_t)offset, fault->cause);
+}
+
+static uint64_t read_block_length(struct cursor *cursor, uint32_t length_size)
+{
+    return length_size ? read_fixed(cursor, length_size) : read_uleb(cursor);
+}
+
+static uint64_t read_rare_value(struct die *die, struct cursor *cursor, struct step step)
+{
+    const struct unit *unit = die->ref.unit;
+    if (step.operation == READ_INDIRECT) {
+        uint8_t attribute = step.attribute;
+        step = step_for_form(read_uleb(cursor), unit->format);
+        die->forms[attribute] = step.form;
+    }
+    uint64_t offset = (uint64_t)(cursor->at - die->ref.at);
+    switch (step.operation) {
+    case READ_FIXED:
+        return read_fixed(cursor, step.operand);
+    case READ_SKIP:
+        return cursor_skip(cursor, step.operand);
+    case READ_ULEB:
+    case READ_SLEB:
+        return read_leb128(cursor, step.operation == READ_SLEB);
+    case READ_STRING:
+        cursor_skip(cursor,
+                    strnlen((const char *)cursor->at, (size_t)(cursor->end - cursor->at)) + 1);
+        return offset;
+    case READ_BLOCK:
+        cursor_skip(cursor, read_block_length(cursor, step.operand));
+        return offset;
+    case READ_PRESENT:
+        return 1;
+    case READ_IMPLICIT: {
+        struct cursor constant = cursor_at(unit->abbreviations->section, step.operand, false);
+        return read_leb128(&constant, true);
+    }
+    default:
+        fault_set(die->fault, die->ref, "an attribute has an unknown form");
+        return 0;
+    }
+}
+
+bool die_read(struct die *die, struct die_ref ref, struct fault *fault)
+{
+    const struct unit *unit = ref.unit;
+    die->ref = ref;
+    die->fault = fault;
+    die->attributes = 0;
+    die->tag = 0;
+    die->has_children = false;
+    die->after = unit->end;
+    if (ref.at >= unit->end || fault->cause)
+        return false;
+    struct cursor cursor = {ref.at, unit->end, unit->file->big_endian, false};
+    uint64_t code = *ref.at < 0x80 ? *cursor.at++ : read_uleb(&cursor);
+    if (!code) {
+        die->after = cursor.at;
+        return false;
+    }
+    const struct abbreviation *entry = abbreviations_find(unit->abbreviations, code);
+    if (!entry) {
+        fault_set(fault, ref, "an entry has an unknown abbreviation");
+        return false;
+    }
+    for (uint32_t i = 0; i < entry->step_count; i++) {
+        struct step step = unit->abbreviations->steps.items[entry->first_step + i];
+        die->forms[step.attribute] = step.form;
+        if (step.operation == READ_FIXED) {
+            die->values[step.attribute] = read_fixed(&cursor, step.operand);
+        } else if (step.operation == READ_SKIP) {
+            die->values[step.attribute] = cursor_skip(&cursor, step.operand);
+        } else {
+            // A copy, so that the common cases can keep the cursor in registers.
+            struct cursor rest = cursor;
+            die->values[step.attribute] = read_rare_value(die, &rest, step);
+            cursor = rest;
+        }
+    }
+    if (cursor.overrun)
+        fault_set(fault, ref, "an entry runs past the end of its unit");
+    if (fault->cause)
+        return false;
+    die->attributes = entry->attributes;
+    die->tag = entry->tag;
+    die->has_children = entry->has_children;
+    die->after = cursor.at;
+    return true;
+}
+
+// Where the subtree ends, if the entry says so, or else NULL.
+static const uint8_t *stated_end(const struct die *die)
+{
+    if (!die->has_children)
+        return die->after;
+    if (!die_has(die, ATTR_SIBLING))
+        return NULL;
+    const struct unit *unit = die->ref.unit;
+    struct die_ref sibling = die_reference(die, ATTR_SIBLING);
+    if (sibling.at && sibling.unit == unit && sibling.at >= die->after)
+        return sibling.at;
+    fault_set(die->fault, die->ref, "an entry's sibling does not follow it");
+    return unit->end;
+}
+
+const uint8_t *die_end(const struct die *die)
+{
+    const uint8_t *at = stated_end(die);
+    if (at)
+        return at;
+    const struct unit *unit = die->ref.unit;
+    at = die->after;
+    struct die inner;
+    for (size_t depth = 1; depth && at < unit->end;) {
+        bool is_entry = die_read(&inner, (struct die_ref){unit, at}, die->fault);
+        at = stated_end(&inner);
+        if (!is_entry) {
+            depth--;
+        } else if (!at) {
+            depth++;
+            at = inner.after;
+        }
+    }
+    return at;
+}
+
+bool die_first_child(const struct die *parent, struct die *child)
+{
+    return parent->has_children &&
+           die_read(child, (struct die_ref){parent->ref.unit, parent->after}, parent->fault);
+}
+
+bool die_next_sibling(struct die *die)
+{
+    return die_read(die, (struct die_ref){die->ref.unit, die_end(die)}, die->fault);
+}
+
+bool die_follow(struct die *die, enum attribute attribute)
+{
+    struct die_ref from = die->ref, to = die_reference(die, attribute);
+    if (!to.at)
+        return false;
+    if (die_read(die, to, die->fault))
+        return true;
+    fault_set(die->fault, from, "a reference leads to no entry");
+    return false;
+}
+
+bool die_is_constant(const struct die *die, enum attribute attribute)
+{
+    if (!die_has(die, attribute))
+        return false;
+    switch (die->forms[attribute]) {
+    case DW_FORM_data1:
+    case DW_FORM_data2:
+    case DW_FORM_data4:
+    case DW_FORM_data8:
+    case DW_FORM_udata:
+    case DW_FORM_sdata:
+    case DW_FORM_implicit_const:
+        return true;
+    default:
+        return false;
+    }
+}
+
+uint64_t die_number(const struct die *die, enum attribute attribute)
+{
+    return die_is_constant(die, attribute) ? die->values[attribute] : 0;
+}
+
+// gcc and clang use the data forms only for values that are not negative.
+bool die_is_negative(const struct die *die, enum attribute attribute)
+{
+    return (int64_t)die_number(die, attribute) < 0 &&
+           (die->forms[attribute] == DW_FORM_sdata ||
+            die->forms[attribute] == DW_FORM_implicit_const);
+}
+
+static const char *string_in(const struct die *die, const struct debug_file *file,
+                             enum section_id section, uint64_t offset)
+{
+    if (offset < file->sections[section].size)
+        return (const char *)file->sections[section].start + offset;
+    fault_set(die->fault, die->ref, "a string is outside its section");
+    return NULL;
+}
+
+const char *die_string(const struct die *die, enum attribute attribute)
+{
+    if (!die_has(die, attribute))
+        return NULL;
+    const struct unit *unit = die->ref.unit;
+    uint64_t value = die->values[attribute];
+    switch (die->forms[attribute]) {
+    case DW_FORM_strp:
+        return string_in(die, unit->file, DEBUG_STR, value);
+    case DW_FORM_string:
+        return (const char *)die->ref.at + value;
+    case DW_FORM_line_strp:
+        return string_in(die, unit->file, DEBUG_LINE_STR, value);
+    case DW_FORM_strp_sup:
+    case DW_FORM_GNU_strp_alt:
+        return string_in(die, unit->info->supplementary, DEBUG_STR, value);
+    case DW_FORM_strx:
+    case DW_FORM_strx1:
+    case DW_FORM_strx2:
+    case DW_FORM_strx3:
+    case DW_FORM_strx4:
+    case DW_FORM_GNU_str_index: {
+        struct cursor entry = cursor_at(unit->file->sections[DEBUG_STR_OFFSETS],
+                                        unit->str_offsets_base + value * unit->format.offset_size,
+                                        unit->file->big_endian);
+        uint64_t offset = read_fixed(&entry, unit->format.offset_size);
+        return string_in(die, unit->file, DEBUG_STR, entry.overrun ? UINT64_MAX : offset);
+    }
+    default:
+        fault_set(die->fault, die->ref, "a name is not a string");
+        return NULL;
+    }
+}
+
+static struct die_ref entry_in_unit(const struct unit *unit, uint64_t offset)
+{
+    bool inside = offset >= (uint64_t)(unit->root - unit->start) &&
+                  offset < (uint64_t)(unit->end - unit->start);
+    return (struct die_ref){unit, inside ? unit->start + offset : NULL};
+}
+
+static struct die_ref entry_in_file(const struct debug_info *info, const struct debug_file *file,
+                                    uint64_t offset)
+{
+    const uint8_t *section = file->sections[DEBUG_INFO].start;
+    for (size_t low = 0, high = file->unit_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const struct unit *unit = info->units.items[file->first_unit + middle];
+        if (offset < (uint64_t)(unit->start - section))
+            high = middle;
+        else if (offset >= (uint64_t)(unit->end - section))
+            low = middle + 1;
+        else
+            return entry_in_unit(unit, offset - (uint64_t)(unit->start - section));
+    }
+    return (struct die_ref){0};
+}
+
+static struct die_ref entry_with_signature(const struct debug_info *info, uint64_t signature)
+{
+    uint32_t number = map_get(&info->by_signature, signature);
+    const struct unit *unit = number ? info->units.items[number - 1] : NULL;
+    return (struct die_ref){unit, unit ? unit->type : NULL};
+}
+
+struct die_ref die_reference(const struct die *die, enum attribute attribute)
+{
+    struct die_ref target = {0};
+    if (!die_has(die, attribute))
+        return target;
+    const struct unit *unit = die->ref.unit;
+    uint64_t value = die->values[attribute];
+    switch (die->forms[attribute]) {
+    case DW_FORM_ref1:
+    case DW_FORM_ref2:
+    case DW_FORM_ref4:
+    case DW_FORM_ref8:
+    case DW_FORM_ref_udata:
+        target = entry_in_unit(unit, value);
+        break;
+    case DW_FORM_ref_addr:
+        target = entry_in_file(unit->info, unit->file, value);
+        break;
+    case DW_FORM_ref_sup4:
+    case DW_FORM_ref_sup8:
+    case DW_FORM_GNU_ref_alt:
+        target = entry_in_file(unit->info, unit->info->supplementary, value);
+        break;
+    case DW_FORM_ref_sig8:
+        target = entry_with_signature(unit->info, value);
+        break;
+    default:
+        break;
+    }
+    if (!target.at)
+        fault_set(die->fault, die->ref, "a reference leads outside every unit");
+    return target;
+}
+
+bool unit_indexed_address(const struct unit *unit, uint64_t index, uint64_t *address)
+{
+    struct cursor entry =
+        cursor_at(unit->address_file->sections[DEBUG_ADDR],
+                  unit->addr_base + index * unit->format.address_size, unit->file->big_endian);
+    *address = read_fixed(&entry, unit->format.address_size);
+    return !entry.overrun;
+}
+
+bool die_address(const struct die *die, enum attribute attribute, uint64_t *address)
+{
+    if (!die_has(die, attribute))
+        return false;
+    switch (die->forms[attribute]) {
+    case DW_FORM_addr:
+        *address = die->values[attribute];
+        return true;
+    case DW_FORM_addrx:
+    case DW_FORM_addrx1:
+    case DW_FORM_addrx2:
+    case DW_FORM_addrx3:
+    case DW_FORM_addrx4:
+    case DW_FORM_GNU_addr_index:
+        return unit_indexed_address(die->ref.unit, die->values[attribute], address);
+    default:
+        return false;
+    }
+}
+
+bool die_block(const struct die *die, enum attribute attribute, struct cursor *block)
+{
+    if (!die_has(die, attribute))
+        return false;
+    const struct unit *unit = die->ref.unit;
+    struct step step = step_for_form(die->forms[attribute], unit->format);
+    if (step.operation != READ_BLOCK)
+        return false;
+    *block = (struct cursor){die->ref.at + die->values[attribute], die->after,
+                             unit->file->big_endian, false};
+    uint64_t length = read_block_length(block, step.operand);
+    block->end = block->at + length;
+    return true;
+}

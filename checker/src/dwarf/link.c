@@ -1,0 +1,143 @@
+#include "dwarf/link.h"
+
+// A context is a scope's index or, with this bit, a variant's number.
+static const uint32_t within_variant = 1U << 31, any_context = UINT32_MAX;
+
+void linker_init(struct linker *linker, struct variants *variants, struct type_table *out,
+                 bool lists_candidates)
+{
+    *linker = (struct linker){
+        .variants = variants,
+        .out = out,
+        .lists_candidates = lists_candidates,
+        .by_variant = allocate(variants->list.count + 1, sizeof *linker->by_variant),
+    };
+}
+
+void linker_deinit(struct linker *linker)
+{
+    map_deinit(&linker->linked);
+    free(linker->by_variant);
+    free(linker->undefined.items);
+    free(linker->stack.items);
+    free(linker->members.items);
+}
+
+static uint64_t key_for(const struct linker *linker, uint32_t context, type_id shallow)
+{
+    return key_of_pair(linker->variants->ambiguous[shallow] ? context : any_context, shallow);
+}
+
+static type_id linked_id(const struct linker *linker, uint32_t context, type_id shallow)
+{
+    return shallow <= VOID_TYPE ? shallow
+                                : map_get(&linker->linked, key_for(linker, context, shallow));
+}
+
+static type_id id_for_variant(struct linker *linker, uint32_t number)
+{
+    if (!linker->by_variant[number]) {
+        linker->by_variant[number] = types_reserve(linker->out);
+        VEC_PUSH(linker->undefined, number);
+    }
+    return linker->by_variant[number];
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct member *a = left, *b = right;
+    return a->value != b->value ? ORDER(a->value, b->value) : ORDER(a->bit_size, b->bit_size);
+}
+
+static type_id link_unsettled_tag(struct linker *linker, type_id tag)
+{
+    const struct variants *variants = linker->variants;
+    type_id *id = map_slot(&linker->linked, key_of_pair(any_context, tag));
+    if (*id)
+        return *id;
+    // Sorted by content, so that the order of linking does not show.
+    linker->members.count = 0;
+    for (uint32_t number = linker->lists_candidates ? variants->first_variant[tag] : 0; number;
+         number = variants->list.items[number - 1].next_of_tag) {
+        uint64_t hash = type_at(variants->table, variants->list.items[number - 1].definition)->hash;
+        VEC_PUSH(linker->members, (struct member){.value = hash, .bit_size = number});
+    }
+    VEC_SORT(linker->members, compare_candidates);
+    FOR_EACH (candidate, linker->members)
+        *candidate = (struct member){.type = id_for_variant(linker, candidate->bit_size)};
+
+    struct type type = *type_at(variants->table, tag);
+    type.variant = 0;
+    type.members.items = linker->members.items;
+    type.members.count = (uint32_t)linker->members.count;
+    return *id = types_add(linker->out, &type);
+}
+
+static type_id link_tag(struct linker *linker, uint32_t context, type_id tag)
+{
+    uint32_t number = context & within_variant
+                          ? variant_in_variant(linker->variants, context & ~within_variant, tag)
+                          : variant_in_scope(linker->variants, context, tag);
+    return number ? id_for_variant(linker, number) : link_unsettled_tag(linker, tag);
+}
+
+// The result borrows `linker->members`.
+static struct type with_linked_edges(struct linker *linker, uint32_t context, type_id shallow)
+{
+    struct type type = *type_at(linker->variants->table, shallow);
+    linker->members.count = 0;
+    FOR_EACH (member, type.members) {
+        VEC_PUSH(linker->members, *member);
+        VEC_LAST(linker->members).type = linked_id(linker, context, member->type);
+    }
+    type.members.items = linker->members.items;
+    type.target = linked_id(linker, context, type.target);
+    type.variant = 0;
+    return type;
+}
+
+static bool push_unlinked_edges(struct linker *linker, uint32_t context, type_id shallow)
+{
+    const struct type *type = type_at(linker->variants->table, shallow);
+    size_t depth = linker->stack.count;
+    for (size_t edge = 0; edge < edge_count(type); edge++)
+        if (edge_at(type, edge) && !linked_id(linker, context, edge_at(type, edge)))
+            VEC_PUSH(linker->stack, edge_at(type, edge));
+    return linker->stack.count > depth;
+}
+
+static void link_stack(struct linker *linker, uint32_t context)
+{
+    while (linker->stack.count) {
+        type_id shallow = VEC_LAST(linker->stack), id;
+        if (linked_id(linker, context, shallow)) {
+            linker->stack.count--;
+            continue;
+        }
+        const struct type *type = type_at(linker->variants->table, shallow);
+        if (type->flags & FLAG_INCOMPLETE && type->name) {
+            id = link_tag(linker, context, shallow);
+        } else if (push_unlinked_edges(linker, context, shallow)) {
+            continue;
+        } else {
+            struct type linked = with_linked_edges(linker, context, shallow);
+            id = types_add(linker->out, &linked);
+        }
+        *map_slot(&linker->linked, key_for(linker, context, shallow)) = id;
+    }
+}
+
+type_id link_type(struct linker *linker, uint32_t scope, type_id shallow)
+{
+    VEC_PUSH(linker->stack, shallow);
+    link_stack(linker, scope);
+    while (linker->undefined.count) {
+        uint32_t number = VEC_POP(linker->undefined), context = number | within_variant;
+        type_id definition = linker->variants->list.items[number - 1].definition;
+        push_unlinked_edges(linker, context, definition);
+        link_stack(linker, context);
+        struct type linked = with_linked_edges(linker, context, definition);
+        types_define(linker->out, linker->by_variant[number], &linked);
+    }
+    return linked_id(linker, scope, shallow);
+}

@@ -1,0 +1,263 @@
+#include "dwarf/units.h"
+
+#include <dwarf.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <unistd.h>
+
+#include "dwarf/die.h"
+#include "dwarf/unit_headers.h"
+#include "elf/debug_files.h"
+#include "util/parallel.h"
+
+// DWARF 6 codes that compilers already use.
+enum {
+    LANG_CXX_17 = 0x2a,
+    LANG_CXX_20 = 0x2b,
+    LANG_C17 = 0x2c,
+    LANG_CXX_23 = 0x3a,
+    LANG_C23 = 0x3e
+};
+
+struct opener {
+    struct debug_info *info;
+    const struct elf_file *binary;
+    const string_list *debug_dirs;
+    unsigned jobs;
+    size_t compiled_tables;
+    struct error *error;
+};
+
+static enum language language_for(uint64_t code)
+{
+    switch (code) {
+    case DW_LANG_C89:
+    case DW_LANG_C:
+    case DW_LANG_C99:
+    case DW_LANG_C11:
+    case LANG_C17:
+    case LANG_C23:
+    case DW_LANG_ObjC:
+        return LANGUAGE_C;
+    case DW_LANG_C_plus_plus:
+    case DW_LANG_C_plus_plus_03:
+    case DW_LANG_C_plus_plus_11:
+    case DW_LANG_C_plus_plus_14:
+    case LANG_CXX_17:
+    case LANG_CXX_20:
+    case LANG_CXX_23:
+        return LANGUAGE_CXX;
+    default:
+        return LANGUAGE_OTHER;
+    }
+}
+
+static bool compile_table(void *context, size_t item, unsigned worker, struct error *error)
+{
+    (void)worker;
+    const struct opener *opener = context;
+    struct abbreviation_table *table = opener->info->tables.items[opener->compiled_tables + item];
+    return abbreviations_compile(table) ||
+           FAIL(error, "the table at 0x%" PRIx64 " of .debug_abbrev is cut short", table->offset);
+}
+
+// A split unit has no bases of its own: its tables start right after their headers.
+static void inherit_from_skeleton(struct unit *unit, const struct unit *skeleton)
+{
+    bool standard = unit->format.version >= 5, wide = unit->format.offset_size == 8;
+    unit->address_file = skeleton->file;
+    unit->addr_base = skeleton->addr_base;
+    unit->low_pc = skeleton->low_pc;
+    unit->str_offsets_base = !standard ? 0 : wide ? 16 : 8;
+    unit->ranges_base = !standard ? skeleton->ranges_base : wide ? 20 : 12;
+}
+
+static bool describe_unit(struct unit *unit, const struct unit *skeleton, struct error *error)
+{
+    struct fault fault = {0};
+    struct die root;
+    if (!die_read(&root, (struct die_ref){unit, unit->root}, &fault)) {
+        unit->role = UNIT_PARTIAL;
+        return fault_check(&fault, error);
+    }
+    unit->str_offsets_base = die_offset(&root, ATTR_STR_OFFSETS_BASE);
+    unit->addr_base = die_offset(&root, ATTR_ADDR_BASE);
+    unit->ranges_base = die_offset(&root, ATTR_RANGES_BASE);
+    die_address(&root, ATTR_LOW_PC, &unit->low_pc);
+    if (skeleton)
+        inherit_from_skeleton(unit, skeleton);
+    unit->language = language_for(die_number(&root, ATTR_LANGUAGE));
+    const char *name = die_string(&root, ATTR_NAME), *producer = die_string(&root, ATTR_PRODUCER);
+    unit->name = name ? name : "";
+    unit->producer = producer ? producer : "";
+    if (die_has(&root, ATTR_DWO_ID) && unit->role != UNIT_TYPE)
+        unit->signature = die_number(&root, ATTR_DWO_ID);
+    if (root.tag == DW_TAG_partial_unit)
+        unit->role = UNIT_PARTIAL;
+    else if (die_has(&root, ATTR_DWO_NAME) && !skeleton && unit->role != UNIT_TYPE)
+        unit->role = UNIT_SKELETON;
+    return fault_check(&fault, error);
+}
+
+static struct debug_file *new_file(struct debug_info *info)
+{
+    struct debug_file *file = arena_allocate(&info->arena, 1, sizeof *file);
+    VEC_PUSH(info->files, file);
+    return file;
+}
+
+static bool add_units(struct opener *opener, struct debug_file *file, const struct elf_file *elf,
+                      const struct unit *skeleton)
+{
+    struct debug_info *info = opener->info;
+    size_t first = info->units.count;
+    file->path = elf->path;
+    file->big_endian = elf->architecture.big_endian;
+    opener->compiled_tables = info->tables.count;
+    if (!read_unit_headers(info, file, elf, skeleton, opener->error) ||
+        !parallel_for(info->tables.count - opener->compiled_tables, opener->jobs, compile_table,
+                      opener, opener->error))
+        return FAIL_IN(opener->error, "%s", elf->path);
+    for (size_t i = first; i < info->units.count; i++)
+        if (!describe_unit(info->units.items[i], skeleton, opener->error))
+            return false;
+    return true;
+}
+
+static void note_missing(struct debug_info *info, const char *cause)
+{
+    if (!info->missing)
+        info->missing = arena_string(&info->arena, cause);
+}
+
+static bool can_unpack(struct debug_info *info, const struct elf_file *elf)
+{
+    if (!has_unreadable_compression(elf))
+        return true;
+    note_missing(info, arena_printf(&info->arena,
+                                    "%s is compressed with zstd, which this libelf cannot read; "
+                                    "run objcopy --decompress-debug-sections on it",
+                                    elf->path));
+    return false;
+}
+
+static const char *find_split_file(const struct opener *opener, const char *folder,
+                                   const char *name)
+{
+    struct arena *arena = &opener->info->arena;
+    AUTO_VEC string_list folders = {0};
+    VEC_PUSH(folders, *name == '/' ? "" : folder ? folder : ".");
+    VEC_PUSH(folders, dirname(arena_string(arena, opener->binary->path)));
+    if (opener->debug_dirs)
+        FOR_EACH (dir, *opener->debug_dirs)
+            VEC_PUSH(folders, *dir);
+    const char *names[] = {name, basename(arena_string(arena, name))};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        FOR_EACH (dir, folders) {
+            const char *path = arena_printf(arena, "%s/%s", *dir, names[i]);
+            if (access(path, F_OK) == 0)
+                return path;
+        }
+    }
+    return NULL;
+}
+
+static void note_missing_split_file(const struct opener *opener, const char *name)
+{
+    struct arena *arena = &opener->info->arena;
+    bool packaged = access(arena_printf(arena, "%s.dwp", opener->binary->path), F_OK) == 0;
+    note_missing(opener->info,
+                 arena_printf(arena,
+                              "its split debug file %s was not found%s; give the folder of the "
+                              ".dwo files with --debug-dir, or build without -gsplit-dwarf",
+                              name, packaged ? ", and .dwp packages are not read" : ""));
+}
+
+static bool add_split_units(struct opener *opener, const struct unit *skeleton)
+{
+    struct debug_info *info = opener->info;
+    struct fault fault = {0};
+    struct die root;
+    die_read(&root, (struct die_ref){skeleton, skeleton->root}, &fault);
+    const char *name = die_string(&root, ATTR_DWO_NAME), *folder = die_string(&root, ATTR_COMP_DIR);
+    if (!fault_check(&fault, opener->error))
+        return false;
+    const char *path = find_split_file(opener, folder, name);
+    if (!path) {
+        note_missing_split_file(opener, name);
+        return true;
+    }
+    size_t first = info->units.count;
+    struct debug_file *file = new_file(info);
+    if (!elf_file_open(&file->owned, path, opener->error))
+        return false;
+    if (can_unpack(info, &file->owned) && !add_units(opener, file, &file->owned, skeleton))
+        return false;
+    for (size_t i = first; i < info->units.count; i++)
+        if (info->units.items[i]->role == UNIT_COMPILE &&
+            info->units.items[i]->signature == skeleton->signature)
+            return true;
+    // Nothing imports a partial unit here, so these are never read.
+    for (size_t i = first; i < info->units.count; i++)
+        info->units.items[i]->role = UNIT_PARTIAL;
+    note_missing(info, arena_printf(&info->arena,
+                                    "%s is from another build; rebuild, and keep each "
+                                    "build's .dwo files apart",
+                                    path));
+    return true;
+}
+
+static bool add_all_units(struct opener *opener, const struct elf_file *holder)
+{
+    struct debug_info *info = opener->info;
+    struct debug_file *main = new_file(info), *supplementary = new_file(info);
+    struct error missing;
+    if (!open_supplementary_file(holder, opener->debug_dirs, &info->arena, &supplementary->owned,
+                                 &missing)) {
+        note_missing(info, missing.message);
+        return true;
+    }
+    bool shares = supplementary->owned.elf;
+    if (!can_unpack(info, holder) || (shares && !can_unpack(info, &supplementary->owned)))
+        return true;
+    info->supplementary = supplementary;
+    if (shares && !add_units(opener, supplementary, &supplementary->owned, NULL))
+        return false;
+    if (!add_units(opener, main, holder, NULL))
+        return false;
+    for (size_t i = 0, count = info->units.count; i < count; i++)
+        if (info->units.items[i]->role == UNIT_SKELETON &&
+            !add_split_units(opener, info->units.items[i]))
+            return false;
+    if (!info->units.count)
+        note_missing(info, "its debug information is empty; build it with -g");
+    return true;
+}
+
+bool debug_info_open(struct debug_info *info, const struct elf_file *binary,
+                     const string_list *debug_dirs, unsigned jobs, struct error *error)
+{
+    *info = (struct debug_info){0};
+    struct opener opener = {info, binary, debug_dirs, jobs, 0, error};
+    if (elf_has_dwarf(binary))
+        return add_all_units(&opener, binary);
+    struct error missing;
+    if (open_separate_debug_file(binary, debug_dirs, &info->arena, &info->separate, &missing))
+        return add_all_units(&opener, &info->separate);
+    note_missing(info, missing.message);
+    return true;
+}
+
+void debug_info_close(struct debug_info *info)
+{
+    FOR_EACH (table, info->tables)
+        abbreviations_deinit(*table);
+    FOR_EACH (file, info->files)
+        elf_file_close(&(*file)->owned);
+    elf_file_close(&info->separate);
+    free(info->files.items);
+    free(info->units.items);
+    free(info->tables.items);
+    map_deinit(&info->by_signature);
+    arena_deinit(&info->arena);
+}
