@@ -256,21 +256,23 @@ bool ini_decode(const char *text, enum ini_separator separator, bool globs, stru
     return true;
 }
 
-static void append_escaped(text_buffer *out, const char *item, size_t at, bool globs)
+static void append_escaped(text_buffer *out, const char *item, size_t at,
+                           enum ini_separator separator)
 {
     unsigned char byte = (unsigned char)item[at];
     bool kept_space = at && item[at - 1] != ' ' && item[at + 1] && VEC_LAST(*out) != ' ';
     // Hexadecimal keeps a pasted waiver from closing a Markdown fence around it.
     if (byte < ' ' || byte > '~' || byte == '`' || (byte == ' ' && !kept_space))
         text_printf(out, "\\x%02x", byte);
-    else if (strchr(globs ? "\\\"';#,*?[" : "\\\"';#", byte))
+    else if (strchr("\\\"';#", byte) || (separator == INI_PHRASES && strchr("*?[", byte)) ||
+             separates(item + at, separator))
         text_printf(out, "\\%c", byte);
     else
         text_append_bytes(out, item + at, 1);
 }
 
 void ini_write(text_buffer *out, const char *key, const char *const *items, size_t count,
-               bool globs)
+               enum ini_separator separator)
 {
     size_t line_start = out->count;
     text_printf(out, "%s = ", key);
@@ -288,7 +290,7 @@ void ini_write(text_buffer *out, const char *key, const char *const *items, size
                 line_start = out->count + 2;
                 text_append(out, "\\\n    ");
             }
-            append_escaped(out, items[i], at, globs);
+            append_escaped(out, items[i], at, separator);
         }
     }
     text_append(out, "\n");

@@ -31,7 +31,7 @@ enum ini_separator {
 bool ini_decode(const char *text, enum ini_separator separator, bool globs, struct arena *arena,
                 string_list *items, struct error *error);
 
-// Appends "key = items" in printable ASCII, on as many lines as it takes. ini_decode gives the
-// items back, or globs that match nothing else. Several items are written as INI_PHRASES.
+// Appends "key = items" in printable ASCII, on as many lines as it takes. With the same separator,
+// ini_decode gives the items back; INI_PHRASES gives globs that match nothing else.
 void ini_write(text_buffer *out, const char *key, const char *const *items, size_t count,
-               bool globs);
+               enum ini_separator separator);

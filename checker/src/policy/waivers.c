@@ -77,9 +77,9 @@ void waiver_template(const struct finding *finding, text_buffer *out)
     text_append(out, "[waiver ");
     append_name(finding, out);
     text_printf(out, "]\nrule = %s\n", rules[finding->rule].id);
-    ini_write(out, "subject", finding->subjects.items, finding->subjects.count, true);
-    ini_write(out, "old", &finding->old_value, 1, false);
-    ini_write(out, "new", &finding->new_value, 1, false);
+    ini_write(out, "subject", finding->subjects.items, finding->subjects.count, INI_PHRASES);
+    ini_write(out, "old", &finding->old_value, 1, INI_SINGLE);
+    ini_write(out, "new", &finding->new_value, 1, INI_SINGLE);
     text_append(out, "reason =\n");
 }
 
