@@ -1,0 +1,141 @@
+// abigate layout: one input's structs, their sizes, or two inputs side by side.
+#include "cli/input.h"
+#include "cli/output.h"
+#include "report/catalogue.h"
+
+struct survey {
+    struct config config;
+    struct catalogue inputs[2];
+    size_t input_count;
+    string_list names;
+    bool by_request; // the user named types
+};
+
+static void survey_deinit(struct survey *survey)
+{
+    for (size_t i = 0; i < COUNT_OF(survey->inputs); i++)
+        catalogue_deinit(&survey->inputs[i]);
+    config_deinit(&survey->config);
+    free(survey->names.items);
+}
+
+static bool read_style(const struct options *options, struct layout_style *style,
+                       struct error *error)
+{
+    const char *format = option_value(options, OPTION_FORMAT);
+    *style = (struct layout_style){output_style(options), option_given(options, OPTION_EXPAND),
+                                   same_text(format, "json")};
+    if (format && !style->json && !same_text(format, "text"))
+        return FAIL(error, "layout writes text or json, not '%s'", format);
+    if (option_given(options, OPTION_DIFF) && option_given(options, OPTION_SIZES))
+        return FAIL(error, "give --diff or --sizes, not both");
+    if (option_given(options, OPTION_DIFF) && options->operands.count < 2)
+        return FAIL(error, "layout --diff needs OLD and NEW");
+    return true;
+}
+
+// Every type is read, whichever are asked for: one may be another's pad, or a near match.
+static bool load_inputs(const struct options *options, struct survey *survey, struct error *error)
+{
+    const char *config_path = option_value(options, OPTION_CONFIG);
+    if (config_path && !config_read(config_path, &survey->config, error))
+        return false;
+    survey->input_count = option_given(options, OPTION_DIFF) ? 2 : 1;
+    for (size_t i = 0; i < survey->input_count; i++) {
+        struct catalogue *catalogue = &survey->inputs[i];
+        struct input input = input_from_options(options, options->operands.items[i]);
+        if (!input_load_layouts(&input, &(string_list){0}, &catalogue->model, error))
+            return false;
+        catalogue->config = config_path ? &survey->config : NULL;
+        catalogue_index(catalogue);
+    }
+    return true;
+}
+
+static void add_listed_names(struct survey *survey, const char *glob)
+{
+    AUTO_VEC string_list names = {0};
+    for (size_t i = 0; i < survey->input_count; i++)
+        catalogue_list(&survey->inputs[i], glob, &names);
+    VEC_SORT(names, compare_text_pointers);
+    FOR_EACH (name, names)
+        if (name == names.items || !same_text(name[-1], *name))
+            VEC_PUSH(survey->names, *name);
+}
+
+static bool choose_names(const struct options *options, struct survey *survey, struct error *error)
+{
+    survey->by_request = options->operands.count > survey->input_count;
+    if (!survey->by_request)
+        add_listed_names(survey, NULL);
+    for (size_t at = survey->input_count; at < options->operands.count; at++) {
+        const char *name = options->operands.items[at];
+        AUTO_VEC record_list found = {0};
+        for (size_t i = 0; i < survey->input_count; i++)
+            catalogue_find(&survey->inputs[i], name, &found);
+        size_t before = survey->names.count;
+        if (found.count)
+            VEC_PUSH(survey->names, name);
+        else
+            add_listed_names(survey, name);
+        if (survey->names.count > before)
+            continue;
+        catalogue_explain_absence(survey->inputs, survey->input_count, name, error);
+        return FAIL_IN(error, "%s", options->operands.items[survey->input_count - 1]);
+    }
+    return true;
+}
+
+static void compare_inputs(const struct options *options, const struct survey *survey,
+                           const struct layout_style *style, text_buffer *out)
+{
+    struct layout_comparison comparison = {options->operands.items[0], options->operands.items[1],
+                                           .by_request = survey->by_request};
+    FOR_EACH (name, survey->names) {
+        AUTO_VEC record_list old = {0}, new = {0};
+        catalogue_find(&survey->inputs[0], *name, &old);
+        catalogue_find(&survey->inputs[1], *name, &new);
+        pair_definitions(&old, &new, &comparison.pairs);
+    }
+    render_layout_diff(&comparison, style, out);
+    free(comparison.pairs.items);
+}
+
+static bool run_layout(const struct options *options, enum status *status, struct error *error)
+{
+    *status = STATUS_PASS;
+    struct layout_style style;
+    CLEANUP(survey_deinit) struct survey survey = {0};
+    if (!read_style(options, &style, error) || !load_inputs(options, &survey, error) ||
+        !choose_names(options, &survey, error))
+        return false;
+    AUTO_VEC text_buffer text = {0};
+    if (option_given(options, OPTION_DIFF)) {
+        compare_inputs(options, &survey, &style, &text);
+    } else {
+        AUTO_VEC record_list records = {0};
+        FOR_EACH (name, survey.names)
+            catalogue_find(&survey.inputs[0], *name, &records);
+        (option_given(options, OPTION_SIZES) ? render_sizes : render_layouts)(&records, &style,
+                                                                              &text);
+    }
+    return output_text(options, &text, error);
+}
+
+const struct command layout_command = {
+    .name = "layout",
+    .operands = "INPUT [TYPE...] | --sizes INPUT | --diff OLD NEW [TYPE...]",
+    .summary = "show struct layouts, or compare them side by side",
+    .description =
+        "Shows offsets, sizes, holes, cache lines, a padded type's headroom, and a member order\n"
+        "that saves bytes. An input is a library, executable, object or baseline. TYPE is a tag,\n"
+        "typedef or glob; without one, every type is shown, or with --diff every one that "
+        "changed.\n"
+        "The formats are text and json. --verbose unfolds runs of unchanged and shifted members.",
+    .example = "abigate layout --diff old/libx.so new/libx.so 'struct x_handle'",
+    .options = TAKES(DIFF) | TAKES(SIZES) | TAKES(EXPAND) | TAKES(CONFIG) | TAKES(DEBUG_DIR) |
+               TAKES(FORMAT) | TAKES(OUTPUT) | TAKES(VERBOSE) | TAKES(JOBS),
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_layout,
+};

@@ -1,0 +1,196 @@
+#include "dwarf/locations.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <unistd.h>
+
+#include "elf/debug_files.h"
+
+// A definition is the better place, but a declaration will do.
+enum quality { QUALITY_NONE, QUALITY_DECLARATION, QUALITY_DEFINITION };
+
+struct place {
+    const char *file;
+    unsigned line;
+    enum quality quality;
+};
+
+struct locator {
+    struct comparison *comparison;
+    const char *current_folder; // may be NULL
+    struct name_map numbers;    // of the source names, from 1
+    struct map by_name;         // the hashes of source names without their keyword
+    struct place *places;       // by number - 1
+    size_t unsettled;
+};
+
+// Without "." and "..". The file need not exist on this machine.
+static char *clean_path(struct arena *arena, const char *folder, const char *path)
+{
+    char *joined = arena_printf(arena, "%s/%s", path[0] == '/' ? "" : folder, path);
+    char *clean = arena_allocate(arena, strlen(joined) + 2, 1), *end = clean, *rest;
+    for (char *part = strtok_r(joined, "/", &rest); part; part = strtok_r(NULL, "/", &rest)) {
+        if (same_text(part, "..") && end > clean)
+            *(end = strrchr(clean, '/')) = '\0';
+        else if (!same_text(part, ".") && !same_text(part, ".."))
+            end = stpcpy(stpcpy(end, "/"), part);
+    }
+    return clean;
+}
+
+static const char *relative_path(struct locator *locator, const char *build_folder,
+                                 const char *recorded)
+{
+    struct arena *arena = &locator->comparison->arena;
+    const char *path = clean_path(arena, build_folder ? build_folder : "", recorded);
+    const char *here = locator->current_folder;
+    if (here && starts_with(path, here) && path[strlen(here)] == '/')
+        return path + strlen(here) + 1;
+    if (!build_folder || build_folder[0] != '/')
+        return clean_path(arena, "", recorded) + (*path != '\0');
+    const char *folder = arena_printf(arena, "%s/", clean_path(arena, "", build_folder));
+    size_t shared = 0;
+    for (size_t i = 0; path[i] && path[i] == folder[i]; i++)
+        if (path[i] == '/')
+            shared = i + 1;
+    return path + shared;
+}
+
+// dwarf_decl_file takes file 0 for "none", though DWARF 5 numbers files from 0.
+static const char *declaring_file(Dwarf_Die *die, const char **build_folder)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number;
+    Dwarf_Die unit;
+    Dwarf_Half version;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attribute), &number) != 0 ||
+        !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
+        (number == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        return NULL;
+    const char *const *folders;
+    size_t folder_count;
+    bool has_folders = dwarf_getsrcdirs(files, &folders, &folder_count) == 0 && folder_count;
+    *build_folder = has_folders ? folders[0] : NULL;
+    return dwarf_filesrc(files, number, NULL, NULL);
+}
+
+static void offer(struct locator *locator, const char *source_name, Dwarf_Die *die,
+                  enum quality quality)
+{
+    uint32_t number = name_map_get(&locator->numbers, source_name);
+    if (!number || locator->places[number - 1].quality >= quality)
+        return;
+    const char *build_folder, *file = declaring_file(die, &build_folder);
+    int line = 0;
+    if (!file || dwarf_decl_line(die, &line) != 0 || line <= 0)
+        return;
+    locator->places[number - 1] =
+        (struct place){relative_path(locator, build_folder, file), (unsigned)line, quality};
+    locator->unsettled -= quality == QUALITY_DEFINITION;
+}
+
+static const char *tag_keyword(int tag)
+{
+    if (tag == DW_TAG_structure_type)
+        return "struct";
+    if (tag == DW_TAG_union_type)
+        return "union";
+    return tag == DW_TAG_enumeration_type ? "enum" : NULL;
+}
+
+static void visit_enumerators(struct locator *locator, Dwarf_Die *die)
+{
+    Dwarf_Die child;
+    for (int end = dwarf_child(die, &child); !end; end = dwarf_siblingof(&child, &child))
+        if (dwarf_diename(&child))
+            offer(locator, dwarf_diename(&child), die, QUALITY_DEFINITION);
+}
+
+static void visit(struct locator *locator, Dwarf_Die *die)
+{
+    int tag = dwarf_tag(die);
+    if (tag == DW_TAG_enumeration_type)
+        visit_enumerators(locator, die);
+    bool is_symbol = tag == DW_TAG_subprogram || tag == DW_TAG_variable;
+    const char *keyword = tag_keyword(tag);
+    const char *name = is_symbol || keyword || tag == DW_TAG_typedef ? dwarf_diename(die) : NULL;
+    if (!name || !map_get(&locator->by_name, hash_string(name)) ||
+        (is_symbol && !dwarf_hasattr_integrate(die, DW_AT_external)))
+        return;
+    bool is_declaration = dwarf_hasattr(die, DW_AT_declaration);
+    if (keyword && is_declaration)
+        return;
+    offer(locator, name, die, is_declaration ? QUALITY_DECLARATION : QUALITY_DEFINITION);
+    if (keyword)
+        offer(locator, arena_printf(&locator->comparison->arena, "%s %s", keyword, name), die,
+              QUALITY_DEFINITION);
+}
+
+static void visit_units(struct locator *locator, Dwarf *dwarf)
+{
+    Dwarf_CU *unit = NULL;
+    Dwarf_Die top, split, die;
+    uint8_t kind;
+    while (locator->unsettled &&
+           dwarf_get_units(dwarf, unit, &unit, NULL, &kind, &top, &split) == 0) {
+        Dwarf_Die *parent = kind == DW_UT_skeleton ? &split : &top;
+        if (!parent->addr)
+            continue;
+        for (int end = dwarf_child(parent, &die); !end; end = dwarf_siblingof(&die, &die))
+            visit(locator, &die);
+    }
+}
+
+static void visit_file(struct locator *locator, const char *library, const string_list *debug_dirs)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    CLEANUP(elf_file_close) struct elf_file file = {0}, separate = {0}, supplementary = {0};
+    struct error ignored;
+    if (!is_elf_file(library) || !elf_file_open(&file, library, &ignored))
+        return;
+    const struct elf_file *debug = elf_has_dwarf(&file) ? &file : &separate;
+    if ((debug == &separate &&
+         !open_separate_debug_file(&file, debug_dirs, &arena, &separate, &ignored)) ||
+        !open_supplementary_file(debug, debug_dirs, &arena, &supplementary, &ignored))
+        return;
+    Dwarf *dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
+    Dwarf *shared =
+        supplementary.elf ? dwarf_begin_elf(supplementary.elf, DWARF_C_READ, NULL) : NULL;
+    if (dwarf && shared)
+        dwarf_setalt(dwarf, shared);
+    if (dwarf)
+        visit_units(locator, dwarf);
+    if (shared)
+        visit_units(locator, shared);
+    dwarf_end(dwarf);
+    dwarf_end(shared);
+}
+
+void locate_findings(const char *library, const string_list *debug_dirs,
+                     struct comparison *comparison)
+{
+    AUTO_FREE char *current_folder = getcwd(NULL, 0);
+    AUTO_FREE struct place *places = allocate(comparison->findings.count, sizeof *places);
+    struct locator locator = {comparison, current_folder, .places = places};
+    FOR_EACH (finding, comparison->findings) {
+        const char *name = finding->source_name;
+        if (!name || name_map_get(&locator.numbers, name))
+            continue;
+        name_map_entry(&locator.numbers, name)->value = (uint32_t)++locator.unsettled;
+        *map_slot(&locator.by_name, hash_string(strchr(name, ' ') ? strchr(name, ' ') + 1 : name)) =
+            1;
+    }
+    if (locator.unsettled)
+        visit_file(&locator, library, debug_dirs);
+    FOR_EACH (finding, comparison->findings) {
+        uint32_t number =
+            finding->source_name ? name_map_get(&locator.numbers, finding->source_name) : 0;
+        if (number && places[number - 1].file) {
+            finding->source_file = places[number - 1].file;
+            finding->source_line = places[number - 1].line;
+        }
+    }
+    name_map_deinit(&locator.numbers);
+    map_deinit(&locator.by_name);
+}

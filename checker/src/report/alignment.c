@@ -1,0 +1,206 @@
+#include "report/alignment.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "report/wording.h"
+
+enum { SHORTEST_FOLD = 2 };
+
+// Of a list of matches, those in the longest run that kept their order.
+static void mark_in_order(const struct match *matches, size_t count, bool *in_order)
+{
+    AUTO_FREE size_t *ends = allocate(count + 1, sizeof *ends); // of the best run of each length
+    AUTO_FREE size_t *before = allocate(count, sizeof *before);
+    size_t longest = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!matches[i].old)
+            continue;
+        size_t low = 0, high = longest;
+        while (low < high) {
+            size_t middle = (low + high + 1) / 2;
+            if (matches[ends[middle]].old < matches[i].old)
+                low = middle;
+            else
+                high = middle - 1;
+        }
+        before[i] = ends[low];
+        ends[low + 1] = i;
+        longest = MAX(longest, low + 1);
+    }
+    for (size_t at = ends[longest]; longest--; at = before[at])
+        in_order[at] = true;
+}
+
+static const char *row_type(struct geometry *geometry, const struct row *row)
+{
+    return spell_member(&geometry->arena, geometry->table, row->member, NULL);
+}
+
+static enum change classify(struct alignment *alignment, const struct match *match, bool in_order)
+{
+    if (!match->old)
+        return CHANGE_ADDED;
+    if (match->old->bits != match->new->bits)
+        return CHANGE_RESIZED;
+    if (!same_text(row_type(&alignment->old, match->old), row_type(&alignment->new, match->new)))
+        return CHANGE_RETYPED;
+    if (match->old->bit_offset == match->new->bit_offset)
+        return CHANGE_NONE;
+    return in_order ? CHANGE_SHIFTED : CHANGE_MOVED;
+}
+
+static void add_removed(struct alignment *alignment, const bool *kept, size_t *next, size_t end)
+{
+    for (; *next < end; ++*next) {
+        const struct row *row = &alignment->old.rows.items[*next];
+        if (row->path && !kept[*next])
+            VEC_PUSH(alignment->matches, (struct match){CHANGE_REMOVED, row, NULL});
+    }
+}
+
+void alignment_init(struct alignment *alignment, const struct changed_record *record,
+                    enum opening opening)
+{
+    *alignment = (struct alignment){0};
+    geometry_init(&alignment->old, record->old_table, record->old_type, opening);
+    geometry_init(&alignment->new, record->new_table, record->new_type, opening);
+    const struct row *old_rows = alignment->old.rows.items;
+    size_t old_count = alignment->old.rows.count;
+
+    CLEANUP(name_map_deinit) struct name_map numbers = {0};
+    for (size_t i = 0; i < old_count; i++)
+        if (old_rows[i].path)
+            name_map_entry(&numbers, old_rows[i].path)->value = (uint32_t)i + 1;
+    AUTO_FREE bool *kept = allocate(old_count, sizeof *kept);
+    AUTO_VEC VEC(struct match) present = {0};
+    FOR_EACH (row, alignment->new.rows) {
+        if (!row->path)
+            continue;
+        uint32_t number = name_map_get(&numbers, row->path);
+        VEC_PUSH(present, (struct match){.old = number ? &old_rows[number - 1] : NULL, .new = row});
+        if (number)
+            kept[number - 1] = true;
+    }
+    AUTO_FREE bool *in_order = allocate(present.count, sizeof *in_order);
+    mark_in_order(present.items, present.count, in_order);
+
+    // Between two members that kept their order, what went comes before what came.
+    size_t next_old = 0;
+    for (size_t i = 0, anchor = 0; i < present.count; i++) {
+        for (anchor = MAX(anchor, i); anchor < present.count && !in_order[anchor];)
+            anchor++;
+        add_removed(alignment, kept, &next_old,
+                    anchor < present.count ? (size_t)(present.items[anchor].old - old_rows)
+                                           : old_count);
+        present.items[i].change = classify(alignment, &present.items[i], in_order[i]);
+        VEC_PUSH(alignment->matches, present.items[i]);
+    }
+    add_removed(alignment, kept, &next_old, old_count);
+
+    const struct type *old = alignment->old.type, *new = alignment->new.type;
+    alignment->differs =
+        old->size != new->size || old->alignment != new->alignment || old->kind != new->kind;
+    FOR_EACH (match, alignment->matches)
+        alignment->differs |= match->change != CHANGE_NONE;
+}
+
+void alignment_deinit(struct alignment *alignment)
+{
+    geometry_deinit(&alignment->old);
+    geometry_deinit(&alignment->new);
+    free(alignment->matches.items);
+}
+
+const char *change_name(enum change change)
+{
+    static const char *const names[] = {"unchanged", "shifted", "moved",  "resized",
+                                        "retyped",   "added",   "removed"};
+    return names[change];
+}
+
+const char *spell_growth(struct arena *arena, uint64_t old_size, uint64_t new_size)
+{
+    if (old_size == new_size)
+        return counted(arena, new_size, "byte");
+    return arena_printf(arena, "%" PRIu64 " -> %" PRIu64 " bytes (%+" PRId64 ")", old_size,
+                        new_size, (int64_t)(new_size - old_size));
+}
+
+static const char *spell_difference(struct arena *arena, uint64_t old_bits, uint64_t new_bits)
+{
+    int64_t bits = (int64_t)(new_bits - old_bits);
+    if (bits % 8)
+        return arena_printf(arena, "%+" PRId64 " bit%s", bits, bits == 1 || bits == -1 ? "" : "s");
+    return arena_printf(arena, "%+" PRId64, bits / 8);
+}
+
+static const char *remark_on(struct alignment *alignment, const struct match *match)
+{
+    struct arena *arena = &alignment->new.arena;
+    const struct row *old = match->old, *new = match->new;
+    const char *name = change_name(match->change);
+    if (!old || !new || match->change == CHANGE_NONE)
+        return name;
+    if (match->change == CHANGE_SHIFTED || match->change == CHANGE_MOVED)
+        return arena_printf(arena, "%s %s", name,
+                            spell_difference(arena, old->bit_offset, new->bit_offset));
+    if (match->change == CHANGE_RESIZED)
+        name = arena_printf(arena, "%s %s", name, spell_difference(arena, old->bits, new->bits));
+    const char *old_type = row_type(&alignment->old, old);
+    if (same_text(old_type, row_type(&alignment->new, new)))
+        return name;
+    return arena_printf(arena, "%s, was %s", name, old_type);
+}
+
+static size_t run_length(const struct alignment *alignment, size_t start)
+{
+    const struct match *run = &alignment->matches.items[start];
+    size_t count = 1;
+    while (run->change <= CHANGE_SHIFTED && start + count < alignment->matches.count &&
+           run[count].change == run->change &&
+           run[count].new->bit_offset - run[count].old->bit_offset ==
+               run->new->bit_offset - run->old->bit_offset)
+        count++;
+    return count;
+}
+
+// The bytes that a run covers, holes included.
+static struct row span_of(const struct match *run, size_t count, bool is_old)
+{
+    uint64_t start = UINT64_MAX, end = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct row *row = is_old ? run[i].old : run[i].new;
+        start = MIN(start, row->bit_offset);
+        end = MAX(end, row->bit_offset + row->bits);
+    }
+    return (struct row){.bit_offset = start, .bits = end - start};
+}
+
+struct aligned_line alignment_line(struct alignment *alignment, size_t start, bool fold)
+{
+    struct arena *arena = &alignment->new.arena;
+    const struct match *match = &alignment->matches.items[start];
+    struct aligned_line line = {.change = match->change,
+                                .count = fold ? run_length(alignment, start) : 1,
+                                .remark = remark_on(alignment, match)};
+    const struct row *old = match->old, *new = match->new;
+    struct row old_span, new_span;
+    if (line.count >= SHORTEST_FOLD) {
+        line.member = arena_printf(arena, "%zu members: %s%s %s", line.count, new->path,
+                                   line.count == 2 ? "," : " ...", match[line.count - 1].new->path);
+        old_span = span_of(match, line.count, true);
+        new_span = span_of(match, line.count, false);
+        old = &old_span;
+        new = &new_span;
+    } else {
+        const struct row *row = new ? new : old;
+        line.member = spell_member(arena, new ? alignment->new.table : alignment->old.table,
+                                   row->member, row->path);
+    }
+    line.old_offset = old ? spell_offset(arena, old) : "";
+    line.old_size = old ? spell_size(arena, old) : "";
+    line.new_offset = new ? spell_offset(arena, new) : "";
+    line.new_size = new ? spell_size(arena, new) : "";
+    return line;
+}

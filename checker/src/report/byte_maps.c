@@ -1,0 +1,249 @@
+// The HTML report's drawings of changed structs: old above new, to scale against the pad.
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "report/alignment.h"
+#include "report/escape.h"
+#include "report/formats.h"
+#include "report/wording.h"
+
+enum {
+    MOST_MAPS = 100,     // without --verbose
+    MOST_SEGMENTS = 400, // beyond that, neighbours that changed alike are drawn as one
+    MOST_LINES = 200,
+    MOST_TICKS = 8,
+    PLACES_WIDTH = 200,
+};
+
+struct drawing {
+    const char *html;
+    string_list places;
+    bool has_pad;
+    size_t order;
+};
+
+struct gallery {
+    struct digest *digest;
+    VEC(struct drawing) drawings;
+    struct name_map numbers;   // of drawings, by their HTML
+    struct map indexed_tables; // numbers of `indexes`, by a table's address
+    VEC(struct pad_index) indexes;
+};
+
+// The budget that the gate measured, or else what a wrapper in the same table leaves.
+static uint64_t pad_limit(struct gallery *gallery, const char *target,
+                          const struct type_table *table, type_id record)
+{
+    FOR_EACH (pad, gallery->digest->result->pads)
+        if (pad->table == table && pad->type == record && same_text(pad->target, target))
+            return pad->limit;
+    uint32_t *number = map_slot(&gallery->indexed_tables, (uintptr_t)table);
+    if (!*number) {
+        struct pad_index index;
+        pad_index_init(&index, table);
+        VEC_PUSH(gallery->indexes, index);
+        *number = (uint32_t)gallery->indexes.count;
+    }
+    const struct padding *padding = pad_index_find(&gallery->indexes.items[*number - 1], record);
+    return padding && padding->wrapper && padding->wrapper != record ? padding->limit : 0;
+}
+
+static double percent(uint64_t bits, uint64_t scale)
+{
+    return 100.0 / 8 * (double)bits / (double)scale;
+}
+
+static void open_box(const char *class, uint64_t start, uint64_t bits, uint64_t scale,
+                     text_buffer *out)
+{
+    text_printf(out, "<span class=\"%s\" style=\"left:%.3f%%;width:%.3f%%\"", class,
+                percent(start, scale), percent(bits, scale));
+}
+
+static const struct row *side_of(const struct match *match, bool is_old)
+{
+    return is_old ? match->old : match->new;
+}
+
+static void append_members(struct alignment *alignment, bool is_old, uint64_t scale,
+                           text_buffer *out)
+{
+    struct arena *arena = &alignment->new.arena;
+    const struct match *matches = alignment->matches.items;
+    size_t count = alignment->matches.count;
+    for (size_t i = 0; i < count; i++) {
+        if (!side_of(&matches[i], is_old))
+            continue;
+        struct row row = *side_of(&matches[i], is_old);
+        for (; count > MOST_SEGMENTS && i + 1 < count && matches[i + 1].change == matches[i].change;
+             i++) {
+            const struct row *next = side_of(&matches[i + 1], is_old);
+            if (next->bit_offset < row.bit_offset)
+                break;
+            row.bits = MAX(row.bits, next->bit_offset + next->bits - row.bit_offset);
+            row.path = "several members";
+        }
+        const char *change = change_name(matches[i].change);
+        open_box(arena_printf(arena, "member %s", change), row.bit_offset, row.bits, scale, out);
+        xml_printf(out, " title=\"%s: %s at %s, %s\" data-name=\"%s\"></span>\n", row.path,
+                   spell_bits(arena, row.bits), spell_offset(arena, &row), change, row.path);
+    }
+}
+
+static void append_bar(struct alignment *alignment, bool is_old, uint64_t limit, uint64_t scale,
+                       text_buffer *out)
+{
+    uint64_t size = (is_old ? alignment->old : alignment->new).type->size;
+    const char *side = is_old ? "old" : "new";
+    text_printf(
+        out,
+        "<div class=\"side %s\"><b>%s</b><div class=\"bar\" role=\"img\" aria-label=\"The %s "
+        "layout, %" PRIu64 " bytes\">\n",
+        side, side, side, size);
+    open_box("extent", 0, 8 * size, scale, out);
+    text_append(out, "></span>\n");
+    if (limit > size) {
+        open_box("free", 8 * size, 8 * (limit - size), scale, out);
+        text_printf(out,
+                    " title=\"%" PRIu64 " bytes free\" data-name=\"%" PRIu64 " free\"></span>\n",
+                    limit - size, limit - size);
+    }
+    append_members(alignment, is_old, scale, out);
+    if (limit && limit < size) {
+        open_box("overflow", 8 * limit, 8 * (size - limit), scale, out);
+        text_printf(out, " title=\"%" PRIu64 " bytes past the pad\"></span>\n", size - limit);
+    }
+    text_append(out, "</div></div>\n");
+}
+
+static void append_ruler(uint64_t scale, text_buffer *out)
+{
+    uint64_t step = 1;
+    while (scale / step > MOST_TICKS)
+        step *= 2;
+    text_append(out, "<div class=\"ruler\" aria-hidden=\"true\">");
+    for (uint64_t at = 0; at <= scale; at += step)
+        text_printf(out, "<span style=\"left:%.3f%%\">%" PRIu64 "</span>", percent(8 * at, scale),
+                    at);
+    text_append(out, "</div>\n");
+}
+
+static void append_table(struct alignment *alignment, text_buffer *out)
+{
+    text_append(out,
+                "<details><summary>Members</summary><div class=\"scroll\"><table class=\"members\">"
+                "<thead><tr><th>old at</th><th>size</th><th>new at</th><th>size</th>"
+                "<th>member</th><th>change</th></tr></thead><tbody>\n");
+    size_t at = 0;
+    for (size_t lines = 0; at < alignment->matches.count && lines < MOST_LINES; lines++) {
+        struct aligned_line line = alignment_line(alignment, at, true);
+        at += line.count;
+        xml_printf(out,
+                   "<tr class=\"%s\"><td>%s</td><td>%s</td><td>%s</td><td>%s</td>"
+                   "<td><code>%s</code></td><td>%s</td></tr>\n",
+                   change_name(line.change), line.old_offset, line.old_size, line.new_offset,
+                   line.new_size, line.member, line.remark);
+    }
+    text_append(out, "</tbody></table></div>");
+    if (at < alignment->matches.count)
+        text_printf(out, "<p><code>abigate layout --diff</code> shows the other %zu.</p>",
+                    alignment->matches.count - at);
+    text_append(out, "</details>\n");
+}
+
+static struct drawing draw(struct gallery *gallery, const char *target,
+                           const struct changed_record *record)
+{
+    struct arena *arena = &gallery->digest->arena;
+    CLEANUP(alignment_deinit) struct alignment alignment;
+    alignment_init(&alignment, record, OPEN_ANONYMOUS);
+    if (!alignment.differs)
+        return (struct drawing){0};
+    uint64_t old_size = alignment.old.type->size, new_size = alignment.new.type->size;
+    uint64_t new_limit = pad_limit(gallery, target, record->new_table, record->new_type);
+    uint64_t old_limit = pad_limit(gallery, target, record->old_table, record->old_type);
+    old_limit = old_limit ? old_limit : new_limit;
+    uint64_t scale = MAX(MAX(old_size, new_size), MAX(MAX(old_limit, new_limit), 1));
+
+    struct drawing drawing = {.has_pad = new_limit > 0};
+    AUTO_VEC text_buffer text = {0};
+    xml_printf(&text, "<figcaption><code>%s</code> %s", record_title(arena, alignment.new.type),
+               spell_growth(arena, old_size, new_size));
+    if (new_limit && new_size > new_limit)
+        text_printf(&text, ", <b class=\"over\">%" PRIu64 " past</b> the pad of %" PRIu64,
+                    new_size - new_limit, new_limit);
+    else if (new_limit)
+        text_printf(&text, " in a pad of %" PRIu64, new_limit);
+    text_append(&text, "</figcaption>\n");
+    append_bar(&alignment, true, old_limit, scale, &text);
+    append_bar(&alignment, false, new_limit, scale, &text);
+    append_ruler(scale, &text);
+    append_table(&alignment, &text);
+    drawing.html = text_take(&text, arena);
+    return drawing;
+}
+
+static void collect(struct gallery *gallery, const struct section *section)
+{
+    FOR_EACH (record, section->comparison.changed_records) {
+        struct drawing drawing = draw(gallery, section->target, record);
+        if (!drawing.html)
+            continue;
+        struct name_entry *entry = name_map_entry(&gallery->numbers, drawing.html);
+        if (!entry->value) {
+            drawing.order = gallery->drawings.count;
+            VEC_PUSH(gallery->drawings, drawing);
+            entry->value = (uint32_t)gallery->drawings.count;
+        }
+        string_list *places = &gallery->drawings.items[entry->value - 1].places;
+        const char *place = section_title(&gallery->digest->arena, section);
+        if (section->target && (!places->count || !same_text(VEC_LAST(*places), place)))
+            VEC_PUSH(*places, place);
+    }
+}
+
+static int padded_first(const void *left, const void *right)
+{
+    const struct drawing *a = left, *b = right;
+    return a->has_pad != b->has_pad ? ORDER(b->has_pad, a->has_pad) : ORDER(a->order, b->order);
+}
+
+static void append_gallery(struct gallery *gallery, size_t most, text_buffer *out)
+{
+    text_append(out, "<section id=\"layouts\">\n<h2>Changed structs</h2>\n<p class=\"legend\">");
+    for (enum change change = CHANGE_NONE; change <= CHANGE_REMOVED; change++)
+        text_printf(out, "<span><i class=\"%s\"></i>%s</span> ", change_name(change),
+                    change_name(change));
+    text_append(out, "<span><i class=\"extent\"></i>hole</span> "
+                     "<span><i class=\"free\"></i>free in the pad</span></p>\n");
+    VEC_SORT(gallery->drawings, padded_first);
+    for (size_t i = 0; i < gallery->drawings.count && i < most; i++) {
+        const struct drawing *drawing = &gallery->drawings.items[i];
+        text_printf(out, "<figure>\n%s", drawing->html);
+        if (drawing->places.count)
+            xml_printf(out, "<p class=\"quiet\">In %s.</p>\n",
+                       list_names(&gallery->digest->arena, &drawing->places, PLACES_WIDTH));
+        text_append(out, "</figure>\n");
+    }
+    if (gallery->drawings.count > most)
+        text_printf(out, "<p>%zu more are drawn with --verbose.</p>\n",
+                    gallery->drawings.count - most);
+    text_append(out, "</section>\n");
+}
+
+void append_byte_maps(struct digest *digest, const struct report_style *style, text_buffer *out)
+{
+    struct gallery gallery = {.digest = digest};
+    FOR_EACH (section, digest->result->sections)
+        collect(&gallery, *section);
+    if (gallery.drawings.count)
+        append_gallery(&gallery, style->verbose ? SIZE_MAX : MOST_MAPS, out);
+    FOR_EACH (drawing, gallery.drawings)
+        free(drawing->places.items);
+    FOR_EACH (index, gallery.indexes)
+        pad_index_deinit(index);
+    free(gallery.drawings.items);
+    free(gallery.indexes.items);
+    name_map_deinit(&gallery.numbers);
+    map_deinit(&gallery.indexed_tables);
+}

@@ -1,0 +1,188 @@
+#include "report/escape.h"
+
+#include <ctype.h>
+
+// The length of the UTF-8 sequence that `text` starts with, or 0 if it is not one.
+static size_t decode_utf8(const unsigned char *text, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = text[0];
+    if (*code < 0x80)
+        return 1;
+    if (*code < 0xc0 || *code > 0xf4)
+        return 0;
+    size_t length = 2 + (*code >= 0xe0) + (*code >= 0xf0);
+    *code &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (text[i] & 0x3f);
+    }
+    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code >= least[length] && *code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+// C1 controls, characters that hide or reorder text, and those that XML forbids.
+static bool is_invisible(uint32_t code)
+{
+    static const uint32_t ranges[][2] = {
+        {0x80, 0x9f},     {0x61c, 0x61c},   {0x200b, 0x200f}, {0x2028, 0x202e},
+        {0x2060, 0x2069}, {0xfeff, 0xfeff}, {0xfffe, 0xffff},
+    };
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        if (code >= ranges[i][0] && code <= ranges[i][1])
+            return true;
+    return false;
+}
+
+// Appends the first character of a text that is not empty, and returns the rest.
+static const char *append_character(text_buffer *out, const char *text)
+{
+    uint32_t code;
+    size_t length = decode_utf8((const unsigned char *)text, &code);
+    if (!length || code < ' ' || code == 0x7f) {
+        text_printf(out, "\\x%02x", (unsigned char)*text);
+        return text + 1;
+    }
+    if (is_invisible(code))
+        text_printf(out, "\\u%04x", code);
+    else
+        text_append_bytes(out, text, length);
+    return text + length;
+}
+
+void append_printable(text_buffer *out, const char *text)
+{
+    while (*text) {
+        size_t plain = 0;
+        while (text[plain] >= ' ' && text[plain] <= '~')
+            plain++;
+        text_append_bytes(out, text, plain);
+        text += plain;
+        if (*text)
+            text = append_character(out, text);
+    }
+}
+
+// `special` starts the characters that `entities` stand for.
+static void append_entities(text_buffer *out, const char *text, const char *special)
+{
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "\n"};
+    while (*text) {
+        const char *found = strchr(special, *text);
+        if (found) {
+            text_append(out, entities[found - special]);
+            text++;
+        } else {
+            text = append_character(out, text);
+        }
+    }
+}
+
+void append_xml(text_buffer *out, const char *text)
+{
+    append_entities(out, text, "&<>\"'");
+}
+
+void append_xml_lines(text_buffer *out, const char *text)
+{
+    append_entities(out, text, "&<>\"'\n");
+}
+
+// GitHub finds links, mentions, issue numbers and emoji after it has undone backslashes. Only a
+// code span stops it.
+static bool invites_a_link(const char *word, size_t length)
+{
+    return memchr(word, '@', length) || memchr(word, '#', length) ||
+           memmem(word, length, "www.", 4) || memchr(word, ':', length - 1);
+}
+
+static void append_code_span(text_buffer *out, const char *text, const char *end)
+{
+    text_append(out, "`");
+    while (text < end) {
+        if (*text == '`' || *text == '|')
+            text_printf(out, "\\x%02x", *text++);
+        else
+            text = append_character(out, text);
+    }
+    text_append(out, "`");
+}
+
+static void append_backslashed(text_buffer *out, const char *text, const char *end)
+{
+    for (const char *start = text; text < end;) {
+        bool inside_word = *text == '_' && text > start && isalnum((unsigned char)text[-1]) &&
+                           isalnum((unsigned char)text[1]);
+        if (!inside_word && strchr("\\`*_[]<&|~$", *text))
+            text_append(out, "\\");
+        text = append_character(out, text);
+    }
+}
+
+void append_markdown(text_buffer *out, const char *text)
+{
+    while (*text) {
+        size_t length = *text == ' ' ? 1 : strcspn(text, " ");
+        if (invites_a_link(text, length))
+            append_code_span(out, text, text + length);
+        else
+            append_backslashed(out, text, text + length);
+        text += length;
+    }
+}
+
+static void escaped_vprintf(text_buffer *out, void (*escape)(text_buffer *, const char *),
+                            const char *format, va_list arguments)
+{
+    for (const char *mark; (mark = strchr(format, '%'));) {
+        text_append_bytes(out, format, (size_t)(mark - format));
+        format = mark + 1 + strspn(mark + 1, "zl") + 1;
+        if (starts_with(mark, "%s")) {
+            escape(out, va_arg(arguments, const char *));
+        } else if (starts_with(mark, "%zu")) {
+            text_printf(out, "%zu", va_arg(arguments, size_t));
+        } else if (starts_with(mark, "%llu")) {
+            text_printf(out, "%llu", va_arg(arguments, unsigned long long));
+        } else {
+            text_append_bytes(out, mark, starts_with(mark, "%%") ? 1 : (size_t)(format - mark));
+        }
+    }
+    text_append(out, format);
+}
+
+#define DEFINE_PRINTF(name, escape)                                                                \
+    void name(text_buffer *out, const char *format, ...)                                           \
+    {                                                                                              \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        escaped_vprintf(out, escape, format, arguments);                                           \
+        va_end(arguments);                                                                         \
+    }
+
+DEFINE_PRINTF(printable_printf, append_printable)
+DEFINE_PRINTF(xml_printf, append_xml)
+DEFINE_PRINTF(markdown_printf, append_markdown)
+
+json_t *json_text(const char *text)
+{
+    json_t *value = text ? json_string(text) : json_null();
+    if (value)
+        return value;
+    AUTO_VEC text_buffer printable = {0};
+    append_printable(&printable, text);
+    return json_string(printable.items);
+}
+
+static int append_piece(const char *bytes, size_t length, void *out)
+{
+    text_append_bytes(out, bytes, length);
+    return 0;
+}
+
+void append_json(text_buffer *out, json_t *document)
+{
+    json_dump_callback(document, append_piece, out, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    text_append(out, "\n");
+    json_decref(document);
+}

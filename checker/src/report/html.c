@@ -1,0 +1,170 @@
+// One self-contained page. It reads as well without its script, which filters and highlights.
+#include <inttypes.h>
+
+#include "report/escape.h"
+#include "report/formats.h"
+#include "report/wording.h"
+
+#define EMBED(name, path)                                                                          \
+    __asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name                    \
+            ":\n.incbin \"" path "\"\n.byte 0\n.popsection");                                      \
+    extern const char name[] __attribute__((visibility("hidden")))
+
+EMBED(page_style, "checker/formats/page.css");
+EMBED(page_script, "checker/formats/page.js");
+
+static const char *const rank_classes[] = {"fails", "break", "caution", "waived", "compatible"};
+
+static void append_head(const struct digest *digest, text_buffer *out)
+{
+    text_append(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
+    xml_printf(out, "<title>%s: %s</title>\n", digest->verdict,
+               digest->scope ? digest->scope : digest->summary);
+    text_printf(out, "<style>\n%s</style>\n</head>\n", page_style);
+}
+
+static void append_notes(const char *label, const char *class, const note_list *notes,
+                         text_buffer *out)
+{
+    FOR_EACH (note, *notes) {
+        xml_printf(out, "<p class=\"note %s\"><b>%s</b> %s", class, label, note->text);
+        if (note->where)
+            xml_printf(out, " <span class=\"quiet\">In %s.</span>", note->where);
+        text_append(out, "</p>\n");
+    }
+}
+
+static void append_verdict(const struct digest *digest, text_buffer *out)
+{
+    xml_printf(out, "<header class=\"%s\">\n<p class=\"quiet\">abigate %s",
+               status_name(digest->status), digest->result->command);
+    if (digest->scope)
+        xml_printf(out, " &middot; %s", digest->scope);
+    xml_printf(out, "</p>\n<h1><span class=\"verdict\">%s</span> %s</h1>\n<p>%s</p>\n</header>\n",
+               digest->verdict, digest->summary, digest->coverage);
+    append_notes("Not checked:", "unchecked", &digest->unchecked, out);
+    FOR_EACH (waiver, digest->result->added_waivers)
+        xml_printf(out,
+                   "<p class=\"note unchecked\"><b>This branch adds the waiver %s</b> "
+                   "(%s of <code>%s</code>): %s</p>\n",
+                   waiver->name, waiver->rule, waiver->subject, waiver->reason);
+    append_notes("Next:", "next", &digest->advice, out);
+}
+
+static void append_pad_cell(const struct pad_usage *usage, text_buffer *out)
+{
+    if (!usage) {
+        text_append(out, "<td class=\"absent\">&ndash;</td>");
+        return;
+    }
+    const char *class = pad_is_tight(usage) ? "tight" : "roomy";
+    double share = usage->used < usage->limit ? (double)usage->used / (double)usage->limit : 1;
+    text_printf(out,
+                "<td class=\"%s\"><b>%" PRId64
+                "</b><span class=\"gauge\"><i style=\"width:%.0f%%\">"
+                "</i></span><small>%" PRIu64 "/%" PRIu64 "</small></td>",
+                pad_headroom(usage) < 0 ? "over" : class, pad_headroom(usage), 100 * share,
+                usage->used, usage->limit);
+}
+
+static void append_matrix(const struct digest *digest, text_buffer *out)
+{
+    text_append(out,
+                "<section id=\"pads\">\n<h2>Headroom</h2>\n<p class=\"quiet\">The bytes left in "
+                "each pad, above the bytes used and the pad's size. Amber has less than a "
+                "tenth left, and red has overflowed.</p>\n"
+                "<div class=\"scroll\" tabindex=\"0\"><table class=\"matrix\">\n"
+                "<thead><tr><th scope=\"col\">Target</th>");
+    FOR_EACH (pad, digest->pad_names.entries)
+        xml_printf(out, "<th scope=\"col\">%s</th>", pad->name);
+    text_append(out, "</tr></thead>\n<tbody>\n");
+    for (size_t target = 0; target < digest->pad_targets.entries.count; target++) {
+        xml_printf(out, "<tr><th scope=\"row\">%s</th>",
+                   digest->pad_targets.entries.items[target].name);
+        for (size_t pad = 0; pad < digest->pad_names.entries.count; pad++)
+            append_pad_cell(digest_pad(digest, target, pad), out);
+        text_append(out, "</tr>\n");
+    }
+    text_append(out, "</tbody></table></div>\n</section>\n");
+}
+
+static void append_names(struct arena *arena, const struct group *group, text_buffer *out)
+{
+    size_t count = 0;
+    FOR_EACH (entry, *group)
+        count += entry->finding->subjects.count;
+    if (count < 2)
+        return;
+    xml_printf(out, "<details class=\"names\"><summary>All %zu</summary><ul>\n", count);
+    FOR_EACH (entry, *group) {
+        const struct finding *finding = entry->finding;
+        FOR_EACH (subject, finding->subjects) {
+            xml_printf(out, "<li><code>%s</code>", readable_name(arena, *subject));
+            if (!group_has_one_change(group))
+                xml_printf(out, " <span class=\"quiet\">%s</span>", finding_change(arena, finding));
+            text_append(out, "</li>\n");
+        }
+    }
+    text_append(out, "</ul></details>\n");
+}
+
+static void append_group(struct arena *arena, const struct group *group, text_buffer *out)
+{
+    struct account account = describe_group(arena, group);
+    xml_printf(out, "<article class=\"finding %s\" data-label=\"%s\" data-count=\"%zu\">\n",
+               rank_classes[group->items->rank], account.label, group->count);
+    xml_printf(out,
+               "<h3><span class=\"badge\">%s</span> <span class=\"rule\">%s</span> <code>%s</code>"
+               "</h3>\n<p>%s</p>\n",
+               account.label, account.rule, account.title, account.sentence);
+    text_append(out, account.facts.count ? "<dl>" : "");
+    FOR_EACH (fact, account.facts)
+        xml_printf(out, "<dt>%s</dt><dd>%s</dd>\n", fact->label, fact->text);
+    text_append(out, account.facts.count ? "</dl>\n" : "");
+    append_names(arena, group, out);
+    const char *waiver = group_waiver(arena, group);
+    if (waiver) {
+        text_append(out, "<details class=\"waiver\"><summary>Waiver to paste, if this is intended"
+                         "</summary><pre>");
+        append_xml_lines(out, waiver);
+        text_append(out, "</pre></details>\n");
+    }
+    text_append(out, "</article>\n");
+}
+
+static void append_findings(struct digest *digest, text_buffer *out)
+{
+    text_append(out, "<section id=\"findings\">\n<h2>Findings</h2>\n"
+                     "<form id=\"filter\" role=\"search\" hidden>"
+                     "<input type=\"search\" aria-label=\"Filter the findings\" "
+                     "placeholder=\"Filter by name, rule or target\"><output></output></form>\n");
+    FOR_EACH (group, digest->groups)
+        append_group(&digest->arena, group, out);
+    text_append(out, "</section>\n");
+}
+
+void render_html(struct digest *digest, const struct report_style *style, text_buffer *out)
+{
+    append_head(digest, out);
+    text_append(out, "<body>\n<main>\n");
+    append_verdict(digest, out);
+
+    // What fails comes first; on a pass, the headroom is the news.
+    bool findings_first = digest->status == STATUS_FAIL;
+    if (digest->groups.count && findings_first)
+        append_findings(digest, out);
+    if (digest->result->pads.count)
+        append_matrix(digest, out);
+    if (digest->groups.count && !findings_first)
+        append_findings(digest, out);
+    append_byte_maps(digest, style, out);
+    if (digest->limits.count) {
+        text_append(out, "<section id=\"limits\">\n<h2>Limits</h2>\n");
+        append_notes("Limit:", "limit", &digest->limits, out);
+        text_append(out, "</section>\n");
+    }
+    text_printf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
+}

@@ -1,0 +1,254 @@
+// The report for a terminal or a log.
+#include "report/colour.h"
+#include "report/formats.h"
+#include "report/wording.h"
+
+#define INDENT "       "
+
+enum {
+    SCREEN_LINES = 40,
+    LEAST_FINDING_LINES = 30, // that a failing report keeps, however long its table is
+    SUMMARY_WIDTH = 56,
+};
+
+// What the report has room for, of one group. The rest of a rule's groups share one line.
+struct plan {
+    const char *block, *waiver;
+};
+
+struct page {
+    struct digest *digest;
+    const struct report_style *style;
+    struct plan *plans;
+    size_t lines_left;
+};
+
+static size_t count_lines(const char *text)
+{
+    size_t lines = 0;
+    for (; text && (text = strchr(text, '\n')); text++)
+        lines++;
+    return lines;
+}
+
+static void append_verdict(const struct page *page, text_buffer *out)
+{
+    static const char *const colours[] = {COLOUR_GREEN, COLOUR_RED, COLOUR_YELLOW};
+    const struct digest *digest = page->digest;
+    append_coloured(out, page->style, colours[digest->status], digest->verdict);
+    printable_printf(out, ": %s", digest->summary);
+    if (digest->scope)
+        printable_printf(out, " (%s)", digest->scope);
+    text_append(out, "\n");
+}
+
+static void append_heading(const struct page *page, const struct entry *entry, const char *title,
+                           text_buffer *out)
+{
+    static const char *const colours[] = {COLOUR_RED, COLOUR_RED, COLOUR_YELLOW, COLOUR_CYAN,
+                                          COLOUR_GREEN};
+    append_coloured(out, page->style, colours[entry->rank], finding_label(entry->finding));
+    text_printf(out, "  %s  ", rules[entry->finding->rule].id);
+    append_coloured(out, page->style, COLOUR_BOLD, title);
+    text_append(out, "\n");
+}
+
+static const char *group_block(const struct page *page, const struct group *group)
+{
+    struct arena *arena = &page->digest->arena;
+    struct account account = describe_group(arena, group);
+    AUTO_VEC text_buffer text = {0};
+    append_heading(page, group->items, account.title, &text);
+    printable_printf(&text, INDENT "%s\n", account.sentence);
+    FOR_EACH (fact, account.facts)
+        printable_printf(&text, INDENT "%s: %s\n", fact->label, fact->text);
+    if (page->style->verbose && group->items->finding->subjects.count > 1) {
+        AUTO_VEC string_list names = {0};
+        group_subjects(arena, group, &names);
+        printable_printf(&text, INDENT "all: %s\n", list_names(arena, &names, SIZE_MAX));
+    }
+    return text_take(&text, arena);
+}
+
+// The end of the run of groups from `start` that have one rank and rule.
+static size_t end_of_rule(const struct digest *digest, size_t start)
+{
+    const struct group *groups = digest->groups.items;
+    size_t end = start;
+    while (end < digest->groups.count && groups[end].items->rank == groups[start].items->rank &&
+           groups[end].items->finding->rule == groups[start].items->finding->rule)
+        end++;
+    return end;
+}
+
+static bool take_lines(struct page *page, size_t lines)
+{
+    if (lines > page->lines_left)
+        return false;
+    page->lines_left -= lines;
+    return true;
+}
+
+// Gives each rule its first block before any rule gets its second.
+static void plan_blocks(struct page *page, enum rank rank)
+{
+    const struct digest *digest = page->digest;
+    for (size_t round = 0, planned = 1; planned; round++) {
+        planned = 0;
+        for (size_t start = 0, end; start < digest->groups.count; start = end) {
+            end = end_of_rule(digest, start);
+            size_t at = start + round;
+            if (at >= end || digest->groups.items[at].items->rank != rank ||
+                (round && !page->plans[at - 1].block))
+                continue;
+            const char *block = group_block(page, &digest->groups.items[at]);
+            bool replaces_summary = at + 1 == end;
+            if (take_lines(page, count_lines(block) - replaces_summary)) {
+                page->plans[at].block = block;
+                planned++;
+            }
+        }
+    }
+}
+
+static void plan_waivers(struct page *page)
+{
+    struct digest *digest = page->digest;
+    for (size_t i = 0, planned = 0; i < digest->groups.count; i++) {
+        struct plan *plan = &page->plans[i];
+        if (plan->block) {
+            const char *waiver = group_waiver(&digest->arena, &digest->groups.items[i]);
+            if (waiver && take_lines(page, count_lines(waiver) + (planned ? 0 : 2)))
+                plan->waiver = waiver;
+        }
+        planned += plan->waiver != NULL;
+    }
+}
+
+static void plan_everything(struct page *page)
+{
+    for (size_t i = 0; i < page->digest->groups.count; i++)
+        page->plans[i].block = group_block(page, &page->digest->groups.items[i]);
+    page->lines_left = SIZE_MAX;
+    plan_waivers(page);
+}
+
+static void plan_one_screen(struct page *page)
+{
+    const struct digest *digest = page->digest;
+    for (size_t start = 0; start < digest->groups.count; start = end_of_rule(digest, start))
+        take_lines(page, 1);
+    plan_blocks(page, RANK_FAILS);
+    plan_waivers(page);
+    for (enum rank rank = RANK_BREAK; rank <= RANK_COMPATIBLE; rank++)
+        plan_blocks(page, rank);
+}
+
+static void append_summary(const struct page *page, size_t start, size_t end, bool follows_blocks,
+                           text_buffer *out)
+{
+    struct arena *arena = &page->digest->arena;
+    const struct group *groups = page->digest->groups.items;
+    AUTO_VEC string_list names = {0};
+    for (size_t i = start; i < end; i++)
+        group_subjects(arena, &groups[i], &names);
+    const char *title = list_families(arena, &names, SUMMARY_WIDTH);
+    if (follows_blocks)
+        title = arena_printf(arena, "also %s", title);
+    append_heading(page, groups[start].items, title, out);
+}
+
+// Returns whether --verbose would show more.
+static bool append_findings(const struct page *page, text_buffer *out)
+{
+    const struct digest *digest = page->digest;
+    bool abridged = digest->groups.count < digest->entries.count;
+    for (size_t start = 0, end; start < digest->groups.count; start = end) {
+        end = end_of_rule(digest, start);
+        size_t at = start;
+        for (; at < end && page->plans[at].block; at++)
+            text_append(out, page->plans[at].block);
+        if (at < end)
+            append_summary(page, at, end, at > start, out);
+        abridged |= at < end;
+    }
+    return abridged;
+}
+
+// Returns whether --verbose would show more.
+static bool append_waivers(const struct page *page, text_buffer *out)
+{
+    bool started = false, abridged = false;
+    for (size_t i = 0; i < page->digest->groups.count; i++) {
+        const char *waiver = page->plans[i].waiver;
+        abridged |= !waiver && page->digest->groups.items[i].items->waivable;
+        if (!waiver)
+            continue;
+        text_append(out,
+                    started ? "" : "\nIf that is intended, add to the config, with a reason:\n");
+        text_append(out, waiver);
+        started = true;
+    }
+    return abridged;
+}
+
+static void append_notes(const struct page *page, const char *label, const char *colour,
+                         const note_list *notes, text_buffer *out)
+{
+    FOR_EACH (note, *notes) {
+        append_coloured(out, page->style, colour, label);
+        printable_printf(out, " %s\n", note->text);
+        if (note->where)
+            printable_printf(out, INDENT "in: %s\n", note->where);
+    }
+}
+
+// Everything below the findings.
+static void append_ending(const struct page *page, text_buffer *out)
+{
+    struct digest *digest = page->digest;
+    FOR_EACH (waiver, digest->result->added_waivers)
+        printable_printf(out, "This branch adds the waiver %s (%s of %s): %s\n", waiver->name,
+                         waiver->rule, waiver->subject, waiver->reason);
+    FOR_EACH (path, digest->result->written)
+        printable_printf(out, "wrote %s\n", *path);
+    if (same_text(digest->result->command, "accept") && !digest->result->written.count)
+        text_append(out, digest->status ? "Nothing was written.\n" : "Already up to date.\n");
+    append_pad_table(digest, page->style, out);
+    printable_printf(out, "%s\n", digest->coverage);
+    append_notes(page, "limit:", COLOUR_BOLD, &digest->limits, out);
+    append_notes(page, "not checked:", COLOUR_YELLOW, &digest->unchecked, out);
+    append_notes(page, "next:", COLOUR_BOLD, &digest->advice, out);
+    if (digest->result->pads.count)
+        append_verdict(page, out);
+}
+
+void render_text(struct digest *digest, const struct report_style *style, text_buffer *out)
+{
+    AUTO_FREE struct plan *plans = allocate(digest->groups.count, sizeof *plans);
+    struct page page = {digest, style, plans, 0};
+    AUTO_VEC text_buffer ending = {0};
+    append_ending(&page, &ending);
+
+    // The verdict, the blank lines around the findings, and the pointer to --verbose.
+    size_t fixed_lines = 4 + count_lines(ending.items);
+    page.lines_left = fixed_lines < SCREEN_LINES ? SCREEN_LINES - fixed_lines : 0;
+    if (digest->status == STATUS_FAIL && page.lines_left < LEAST_FINDING_LINES &&
+        !same_text(digest->result->command, "diff"))
+        page.lines_left = LEAST_FINDING_LINES;
+    if (style->verbose)
+        plan_everything(&page);
+    else
+        plan_one_screen(&page);
+
+    append_verdict(&page, out);
+    if (digest->groups.count)
+        text_append(out, "\n");
+    bool abridged = append_findings(&page, out);
+    abridged |= append_waivers(&page, out);
+    if (digest->groups.count || digest->result->pads.count)
+        text_append(out, "\n");
+    if (abridged)
+        text_append(out, "--verbose shows every finding in full.\n");
+    text_append(out, ending.items);
+}
