@@ -1,0 +1,153 @@
+// Of the changes between two libraries, those that one program can feel.
+#include "compare/program.h"
+
+struct usage {
+    const struct model *old, *new;
+    bool *used, *copied; // by place among the old exports
+};
+
+static bool is_meant_by(const struct symbol *symbol, const struct symbol *reference)
+{
+    return reference->version ? !symbol->version || same_text(symbol->version, reference->version)
+                              : !symbol->old_version;
+}
+
+// The old export that the import was linked to, if `provider` now stands in for it.
+static const struct symbol *replaced_symbol(const struct binding *binding, const struct part *old,
+                                            const struct linkage *provider)
+{
+    if (binding->provider != provider || binding->importer_is_given)
+        return NULL;
+    const struct symbol *reference = &binding->import->symbol;
+    const struct symbol *symbol = part_find_symbol(old, reference->name);
+    for (; symbol && symbol <= &VEC_LAST(old->symbols) && same_text(symbol->name, reference->name);
+         symbol++)
+        if (is_meant_by(symbol, reference))
+            return symbol;
+    return NULL;
+}
+
+bool provider_replaces(const binding_list *bindings, const struct model *old,
+                       const struct linkage *provider)
+{
+    FOR_EACH (binding, *bindings)
+        if (replaced_symbol(binding, &old->exports, provider))
+            return true;
+    return false;
+}
+
+// By name, for a declaration in the headers or a finding's subject.
+static bool is_marked(const struct part *old, const bool *marks, const char *name)
+{
+    const struct symbol *symbol = part_find_symbol(old, name);
+    for (; symbol && symbol <= &VEC_LAST(old->symbols) && same_text(symbol->name, name); symbol++)
+        if (marks[symbol - old->symbols.items])
+            return true;
+    return false;
+}
+
+static bool is_used(const void *context, const struct symbol *symbol)
+{
+    const struct usage *usage = context;
+    const struct part *old = &usage->old->exports;
+    size_t place = ((uintptr_t)symbol - (uintptr_t)old->symbols.items) / sizeof *symbol;
+    return place < old->symbols.count ? usage->used[place]
+                                      : is_marked(old, usage->used, symbol->name);
+}
+
+// Whoever reaches an object in the library, not in a copy, is unharmed if more follows it.
+static bool only_grew_longer(const struct usage *usage, const char *name)
+{
+    const struct part *old = &usage->old->exports, *new = &usage->new->exports;
+    const struct symbol *before = part_find_symbol(old, name), *after = part_find_symbol(new, name);
+    if (!before || !after || after->size < before->size)
+        return false;
+    if (!before->type || !after->type)
+        return true;
+    const struct type *old_type = type_resolved(&old->table, before->type);
+    const struct type *new_type = type_resolved(&new->table, after->type);
+    return old_type->kind == TYPE_ARRAY && new_type->kind == TYPE_ARRAY &&
+           type_at(&old->table, old_type->target)->size ==
+               type_at(&new->table, new_type->target)->size;
+}
+
+static bool is_felt(const struct usage *usage, const struct finding *finding, const char *name)
+{
+    switch (finding->rule) {
+    // check_loading knows better: it sees every library, and what the program was linked with.
+    case RULE_ARCHITECTURE_CHANGED:
+    case RULE_SONAME_CHANGED:
+    case RULE_VERSION_REMOVED:
+    case RULE_SYMBOL_REMOVED:
+    case RULE_OBJECT_BECAME_PROTECTED:
+        return false;
+    case RULE_OBJECT_SIZE_CHANGED:
+        return !is_marked(&usage->old->exports, usage->copied, name) &&
+               !only_grew_longer(usage, name);
+    case RULE_OBJECT_BECAME_READ_ONLY:
+        return !is_marked(&usage->old->exports, usage->copied, name);
+    default:
+        return finding_verdict(finding) != VERDICT_COMPATIBLE;
+    }
+}
+
+static void keep_felt_subjects(const struct usage *usage, struct finding *finding,
+                               const struct name_map *loader_findings,
+                               struct comparison *comparison)
+{
+    size_t kept = 0;
+    FOR_EACH (subject, finding->subjects) {
+        const char *name = arena_substring(&comparison->arena, *subject, strcspn(*subject, "@"));
+        uint32_t place = name_map_get(loader_findings, name);
+        struct finding *known = place ? &comparison->findings.items[place - 1] : NULL;
+        if (known && known->rule == finding->rule)
+            known->cause = finding->cause;
+        else if (is_felt(usage, finding, name))
+            finding->subjects.items[kept++] = *subject;
+    }
+    finding->subjects.count = kept;
+}
+
+void compare_used_symbols(const binding_list *bindings, const struct model *old,
+                          const struct linkage *provider, const struct model *new,
+                          const struct compare_options *options, struct comparison *comparison)
+{
+    AUTO_FREE bool *used = allocate(old->exports.symbols.count, sizeof *used);
+    AUTO_FREE bool *copied = allocate(old->exports.symbols.count, sizeof *copied);
+    FOR_EACH (binding, *bindings) {
+        const struct symbol *symbol = replaced_symbol(binding, &old->exports, provider);
+        if (symbol) {
+            used[symbol - old->exports.symbols.items] = true;
+            copied[symbol - old->exports.symbols.items] |= binding->import->copied;
+        }
+    }
+    const struct usage usage = {old, new, used, copied};
+    struct compare_options narrowed = *options;
+    narrowed.uses_symbol = is_used;
+    narrowed.context = &usage;
+
+    // The earlier findings step aside, so that only the new ones are sifted.
+    struct comparison earlier = {.findings = comparison->findings};
+    size_t by_name = comparison->checked_by_name, by_type = comparison->checked_by_type;
+    comparison->findings = (struct comparison){0}.findings;
+    compare_models(old, new, &narrowed, comparison);
+    struct comparison changes = {.findings = comparison->findings};
+    comparison->findings = earlier.findings;
+    size_t typed = comparison->checked_by_type - by_type;
+    comparison->checked_by_name = by_name > typed ? by_name - typed : 0;
+
+    CLEANUP(name_map_deinit) struct name_map loader_findings = {0};
+    FOR_EACH (finding, comparison->findings) {
+        const char *subject = finding->subjects.items[0];
+        name_map_entry(&loader_findings,
+                       arena_substring(&comparison->arena, subject, strcspn(subject, "@")))
+            ->value = (uint32_t)(finding - comparison->findings.items) + 1;
+    }
+    FOR_EACH (finding, changes.findings) {
+        keep_felt_subjects(&usage, finding, &loader_findings, comparison);
+        if (finding->subjects.count)
+            VEC_PUSH(comparison->findings, *finding);
+    }
+    comparison_sort(comparison);
+    free(changes.findings.items);
+}

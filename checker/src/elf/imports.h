@@ -1,0 +1,9 @@
+// Reads what a file needs from the dynamic loader, and what it offers.
+#pragma once
+
+#include "model/linkage.h"
+
+// `linkage` needs linkage_deinit on failure too. Objects, static programs and separate debug files
+// are no error: they are not `is_dynamic`.
+bool linkage_read(const char *path, struct linkage *linkage, struct error *error);
+void linkage_deinit(struct linkage *linkage);
