@@ -2,7 +2,7 @@
 
 load ../mpi
 
-MPI_TIMEOUT=3600
+export MPI_TIMEOUT=3600
 
 # results INSTALL: runs `make check` in the install's build tree, and prints a line for each test.
 results() {

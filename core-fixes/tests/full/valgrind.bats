@@ -2,7 +2,7 @@
 
 load ../scenario
 
-MPI_TIMEOUT=600
+export MPI_TIMEOUT=600
 VALGRIND=(valgrind --log-file=valgrind.log --leak-check=full --show-leak-kinds=all
     --keep-debuginfo=yes --num-callers=30 --soname-synonyms=somalloc=nouserintercepts)
 
