@@ -78,7 +78,6 @@ static const char *member_key(struct arena *arena, const struct member *member, 
 }
 
 // `old` is NULL to list every member.
-// NOLINTNEXTLINE(misc-no-recursion): GROWTH_DEPTH bounds it
 static void find_growth(struct growth_search *search, const struct type *old,
                         const struct type *new, const char *prefix, unsigned depth)
 {
