@@ -9,7 +9,6 @@ struct reader {
     struct unit *unit;
     struct ownership ownership;
     VEC(struct header_file) open_files;
-    bool at_file_start;
 };
 
 // Returns what follows the closing quote.
@@ -41,24 +40,30 @@ static bool follow_line_marker(struct reader *reader, const char *line, struct e
     const char *flags = read_file_name(line + 1, &path);
     if (starts_with(flags, " 2") && reader->open_files.count > 1) {
         reader->open_files.count--;
-        reader->at_file_start = false;
     } else if (starts_with(flags, " 1")) {
         struct header_file file;
         if (!ownership_judge(&reader->ownership, path.items, starts_with(flags, " 1 3"),
                              &VEC_LAST(reader->open_files), &file, error))
             return false;
         VEC_PUSH(reader->open_files, file);
-        reader->at_file_start = true;
     }
     return true;
 }
 
-static bool is_named_like_a_guard(const char *name)
+// Such as FOO_BAR_H_ in foo/bar.h.
+static bool is_named_like_a_guard(const char *name, const char *path)
 {
-    size_t length = strlen(name);
+    const char *file = basename(path);
+    size_t length = strlen(name), file_length = strlen(file);
     while (length && name[length - 1] == '_')
         length--;
-    return strcasestr(name, "INCLUDED") || (length > 2 && !strncasecmp(name + length - 2, "_H", 2));
+    bool spells_file = length >= file_length;
+    for (size_t i = 0; spells_file && i < file_length; i++) {
+        int letter = (unsigned char)file[i];
+        spells_file = toupper((unsigned char)name[length - file_length + i]) ==
+                      (isalnum(letter) ? toupper(letter) : '_');
+    }
+    return spells_file || strcasestr(name, "_H_INCLUDED");
 }
 
 static void note_macro(struct reader *reader, const char *definition)
@@ -68,11 +73,10 @@ static void note_macro(struct reader *reader, const char *definition)
         return;
     struct name *name = names_intern(&reader->unit->names, definition, length);
     const char *body = definition + length + strspn(definition + length, " ");
-    bool is_guard =
-        reader->at_file_start && starts_with(body, "1\n") && is_named_like_a_guard(name->text);
+    const struct header_file *file = &VEC_LAST(reader->open_files);
     name->is_macro = definition[length] == ' ' && *body != '\n';
-    name->macro_is_public = VEC_LAST(reader->open_files).is_public && !is_guard;
-    reader->at_file_start = false;
+    name->macro_is_public = file->is_public && !(starts_with(body, "1\n") &&
+                                                 is_named_like_a_guard(name->text, file->path));
 }
 
 static bool read_line(struct reader *reader, char *line, size_t length, struct error *error)
