@@ -35,14 +35,16 @@ all_pass() {
         program info/buffering 2 && all_pass "$release" unsafe-exchange
         program info/win 2 && all_pass "$release" no-locks-from-mca
         program info/file 4 --mca io ompio --mca fcoll_vulcan_async_io 2
-        all_pass "$release" defaults romio
+        all_pass "$release" defaults romio romio-buffer-grows
     done
 }
 
 @test "File_set_info and File_get_info reach ROMIO" {
     program info/file 4 --mca io ^ompio
-    passes 4.1.4-fixed-extras romio
-    passes 5.0.7-fixed-extras romio
+    for install in "${RELEASES[@]/%/-fixed-extras}"; do
+        passes "$install" romio
+        passes "$install" romio-buffer-grows
+    done
 }
 
 @test "buffering=none makes Fortran's standard sends synchronous" {

@@ -158,6 +158,17 @@ static void romio(void)
     MPI_File_close(&file);
 }
 
+static void romio_buffer_grows(void)
+{
+    MPI_File file = open_with(PAIRS("cb_buffer_size", "1024", "romio_cb_write", "enable"));
+    set_view(file, PAIRS("colour", "red"));
+    set(file, PAIRS("cb_buffer_size", "1048576"));
+    expect(file, PAIRS("cb_buffer_size", "1048576"));
+    expect_writers(file, 1);
+    REQUIRE(largest_write == 0 || largest_write > 1024, "the old buffer size was used");
+    MPI_File_close(&file);
+}
+
 int main(__attribute__((unused)) int argc, char **argv)
 {
     static const struct scenario table[] = {
@@ -167,6 +178,7 @@ int main(__attribute__((unused)) int argc, char **argv)
         {"collective-buffering", collective_buffering},
         {"position-is-kept", position_is_kept},
         {"romio", romio},
+        {"romio-buffer-grows", romio_buffer_grows},
     };
     return scenario_main(argv, MPI_THREAD_SINGLE, table, COUNT(table));
 }
