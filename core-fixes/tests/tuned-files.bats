@@ -1,0 +1,131 @@
+#!/usr/bin/env bats
+# coll/tuned: how rules files are read.
+
+bats_require_minimum_version 1.5.0
+load mpi
+load tuned/run
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    CLEAN=$TUNED_DIR/alltoall.rules
+}
+
+# bad NAME SED-SCRIPT LINE CAUSE: spoils the clean file, and notes the message that this must give.
+bad() {
+    sed "$2" "$CLEAN" >"$1"
+    BAD_FILES+=("$1")
+    MESSAGES+=("rejected $1:$3: $4")
+}
+
+assert_messages() {
+    for release in "${RELEASES[@]}"; do
+        run_tuned "$release-fixed" 1 dump "${BAD_FILES[@]}"
+        [ "$status" -eq 0 ]
+        for i in "${!MESSAGES[@]}"; do
+            echo "expecting: ${MESSAGES[i]}"
+            [[ ${lines[i]} == "${MESSAGES[i]}"* ]]
+        done
+    done
+}
+
+@test "tuned: files as people type them load like the clean one" {
+    local rules="3/2/0=4,0,0,1 3/5/0=4,0,0,2 3/5/6000=4,0,0,3 3/5/60000=4,0,0 3/5/600000=4,0,0"
+    mkdir typed
+    sed 's/$/\r/' "$CLEAN" >typed/crlf
+    tr '\n' '\r' <"$CLEAN" >typed/cr
+    sed '1s/^/\xef\xbb\xbf/' "$CLEAN" >typed/bom
+    sed 's/ \+/\t/g' "$CLEAN" >typed/tabs
+    sed 's/ /\xc2\xa0/g' "$CLEAN" >typed/no-break-spaces
+    sed 's/.*/\n  & \n/' "$CLEAN" >typed/blank-lines
+    sed '1i # Tuned on 64 nodes in 2026' "$CLEAN" >typed/comment-first
+    sed 's/$/# 1 more/' "$CLEAN" >typed/comments-attached
+    sed '/#/!s/ /,/g' "$CLEAN" >typed/commas
+    sed 's/^6000 /0x1770 /' "$CLEAN" >typed/hexadecimal
+    head -c -1 "$CLEAN" >typed/no-last-newline
+    { printf '\xef\xbb\xbf# 1\r\n\r\n' && head -c -2 typed/crlf; } >typed/windows
+
+    run_tuned 5.0.7-stock 1 dump typed/{bom,comment-first}
+    printed rejected silently rejected silently
+    run_tuned 4.1.4-stock 1 dump "$CLEAN"
+    printed rejected silently
+    for release in "${RELEASES[@]}"; do
+        run_tuned "$release-fixed" 1 dump "$CLEAN" typed/*
+        [[ ${#lines[@]} == 13 && $(uniq <<<"$output") == "loaded $rules" ]]
+    done
+}
+
+@test "tuned: 300 random files that stock reads keep their meaning" {
+    local stock
+    awk -v files=300 -f "$TUNED_DIR/random-rules.awk"
+    for release in "${RELEASES[@]}"; do
+        run_tuned "$release-stock" 1 dump random-* >/dev/null
+        [[ $(grep -c '^loaded' <<<"$output") == 300 && $(wc -w <<<"$output") -gt 1000 ]]
+        stock=$output
+        run_tuned "$release-fixed" 1 dump random-* >/dev/null
+        diff <(echo "$stock") <(echo "$output")
+    done
+}
+
+@test "tuned: what stock misreads in silence is refused" {
+    CLEAN=four-columns
+    printf '1\n3\n1\n4\n2\n0 4 0 0\n4096 2 0 0\n' >"$CLEAN"
+    bad suffix 's/4096/64k/' 7 '"64k" is not a whole number'
+    bad unit 's/4096/64 KiB/' 7 'the unit "KiB" is not supported'
+    bad exponent 's/4096/1e6/' 7 '"1e6" is not a whole number'
+    bad fraction 's/4096/1.5/' 7 '"1.5" is not a whole number'
+    bad product 's/4096/4*1024/' 7 '"4*1024" is not a whole number'
+    bad octal 's/4096/0100/' 7 '0100 could be octal or decimal'
+    bad no-marker '6,7s/$/ 8/' 6 'a fifth column needs the line rule-file-version-2'
+    bad no-marker-last '7s/$/ 8/' 7 'a fifth column needs the line rule-file-version-2'
+    bad algorithm 's/4096 2/4096 99/' 7 'the algorithm is 99, but can be at most 5'
+    bad next-algorithm 's/4096 2/4096 6/' 7 'the algorithm is 6, but can be at most 5'
+    bad wide '7s/0$/4294967296/' 7 'the segment size is 4294967296, but can be at most'
+    bad overflow 's/4096/99999999999999999999/' 7 '99999999999999999999 is too large'
+    bad low-count '5s/2/1/' 7 '4096 comes after the last rule'
+    bad unsorted '5s/2/3/; 7a 64 1 0 0' 8 'message sizes must ascend, but 64 follows 4096'
+    bad unsorted-ranks '3s/1/2/; 7a 2 0' 8 'communicator sizes must ascend, but 2 follows 4'
+    bad twice '1s/1/2/; 7a 3 0' 8 'collective 3 (alltoall) already has rules'
+    for release in "${RELEASES[@]}"; do
+        run_tuned "$release-stock" 1 dump "${BAD_FILES[@]}"
+        [ "$(grep -c '^loaded' <<<"$output")" -eq "${#BAD_FILES[@]}" ]
+    done
+    assert_messages
+}
+
+@test "tuned: a malformed file is named with its line and cause" {
+    bad empty d 1 'the file holds no numbers'
+    bad truncated 13d 12 'the file ends before the message size'
+    bad huge-count '9s/4/2000000000/' 9 'the number of rules is 2000000000, but the file ends'
+    bad collective '3s/3/22/' 3 'the collective ID is 22, but can be at most 21'
+    bad negative '11s/3$/-1/' 11 '-1 is negative'
+    bad negative-crlf '11s/3$/-1/; s/$/\r/' 11 '-1 is negative'
+    bad not-from-zero '10s/^0/8/' 10 'the first rule of a communicator size must be for message size 0'
+    bad three-columns '11s/ 0 3//' 11 'a rule has 4 or 5 numbers, but this line has 3'
+    bad six-columns '11s/$/ 1/' 11 'a rule has 4 or 5 numbers, but this line has 6'
+    bad named-algorithm '12s/ 4 / linear_sync /' 12 'a rule has 4 or 5 numbers, but this line has 3'
+    bad thousands '12s/0$/65,536/' 12 '65,536 could be one number or two'
+    bad marker '1s/-2/ 2/' 1 '"rule-file-version" is not a version marker'
+    bad late-marker '1{h;d};2G' 2 'the version marker must come before the first number'
+    bad utf-16 's/./&\x00/g' 1 'the file is binary or UTF-16'
+    bad format-string '2s/1/%n%s1/' 2 '"%n%s1" is not a whole number'
+    bad long-word "2s/1/$(printf %0300d 1)/" 2 'a word is longer than 255 characters'
+    BAD_FILES+=(/dev/zero . missing)
+    MESSAGES+=("rejected /dev/zero:1: the file is binary" "rejected ." "rejected missing: No such file")
+    assert_messages
+}
+
+@test "tuned: four ranks give one message, and go on with the fixed decisions" {
+    local job=(requests alltoall:4:100) expected
+    sed '11s/6000/6k/' "$TUNED_DIR/alltoall.rules" >malformed
+    for release in "${RELEASES[@]}"; do
+        run_tuned "$release-stock" 4 rules=missing "${job[@]}"
+        [[ $status == 0 && ${stderr?} != *missing* ]]
+        expected=$output
+        run_tuned "$release-fixed" 4 rules=missing "${job[@]}"
+        printed "$expected"
+        [ "$(grep -c 'missing: No such file' <<<"$stderr")" -eq 1 ]
+        run_tuned "$release-fixed" 4 rules=malformed "${job[@]}"
+        printed "$expected"
+        [ "$(grep -c 'malformed:11: "6k"' <<<"$stderr")" -eq 1 ]
+    done
+}
