@@ -104,7 +104,7 @@ source_files() (
 
 # configure_inputs TREE NAME: prints a file with the hashes of the files that configure can read. It
 # leaves out C, Fortran and documentation, so that most patches need no new configure run; mpi.h is
-# made anew for each tree. ci/tests/full/configure.bats traces configure to keep this true.
+# made anew for each tree. ci/tests/full/configure.bats watches configure to keep this true.
 configure_inputs() {
     local entry
     entry=$(cached "index-$2" "$(declare -f source_files)" list_configure_inputs "$1")
@@ -112,8 +112,8 @@ configure_inputs() {
 }
 
 list_configure_inputs() {
-    local unread='docs/.*|README[^/]*|NEWS|ompi/include/mpi\.h\.in'
-    unread+='|(ompi|opal|orte|oshmem|test)/.*(\.([ch]|F90|[1-7]in|rst|md)|/help-[^/]*\.txt)'
+    local unread='docs/.*\.rst|README[^/]*|NEWS|ompi/include/mpi\.h\.in'
+    unread+='|3rd-party/romio[0-9]*/.*\.[ch]|(ompi|opal|orte|oshmem|test)/.*(\.([ch]|F90|[1-7]in|rst|md)|/help-[^/]*\.txt)'
     local read='opal/include/.*|opal/mca/(hwloc|event|pmix)/[^/]*[0-9]x?/.*'
     source_files "$1/src" >files
     { grep -zvxE "\./($unread)" files && grep -zxE "\./($read)" files; } |

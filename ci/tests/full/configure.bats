@@ -3,18 +3,18 @@
 
 load ../helpers
 
-# unkeyed_reads CELL: traces a real configure, and prints the source files that it read but that
-# are not in its key (other than mpi.h.in, which is processed anew for each tree).
+# unkeyed_reads CELL: runs a real configure, and prints the source files that it read, going by
+# their access times, but that are not in its key. mpi.h.in is processed anew for each tree.
 unkeyed_reads() {
     cd "$BATS_TEST_TMPDIR" || return
     # shellcheck disable=SC2016 # the inner shell expands these
     with_library '
         tree=$(stock_tree "${1%%-*}")
         inputs=$(configure_inputs "$tree" "${1%%-*}")
-        ln -s "$tree/src" src
-        hermetic() { strace -f -qq -y -z --seccomp-bpf -e trace=open,openat -e signal=none -o ../trace "$@"; }
+        cp -a "$tree/src" src
+        find src -type f -exec touch -a -d 2000-01-01 {} +
         run_configure "$(cell_flags "$1")" >log 2>&1
-        grep -v O_DIRECTORY trace | sed -n "s|.* = [0-9]*<$tree/src/\(.*\)>\$|./\1|p" | sort -u >read
+        (cd src && find . -type f -newerat 2000-01-02) | sort >read
         grep -qx ./VERSION read
         { cut -c 67- "$inputs"; echo ./ompi/include/mpi.h.in; } | sort -u | comm -23 read -
     ' "$1"
