@@ -3,14 +3,15 @@
 .DEFAULT_GOAL := all
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all help packages cells abi-check abi-accept abi-measure abi-stock abi-drill cross-check core \
-	layout-diff report report-check release-report test test-full bench lint prune-cache clean
+.PHONY: all help packages packages-build packages-gate cells abi-check abi-accept abi-measure abi-stock \
+	abi-drill cross-check core layout-diff report report-check release-report \
+	test test-full bench lint prune-cache clean
 
 all: build/abigate ## Build the checker
 
 include checker/checker.mk
 
-$(CHECKER_OBJECTS): | packages
+$(CHECKER_OBJECTS): | packages-build
 
 help: ## Show this list
 	@grep -hE '^[a-z-]+:.*## ' $(filter-out %.d,$(MAKEFILE_LIST)) | \
@@ -18,38 +19,42 @@ help: ## Show this list
 	@echo
 	@cat ci/variables.txt
 
-packages:
-	@ci/setup
-
+# Each group of ci/packages.txt comes with the ones before it.
+packages-build:
+	@ci/setup build
+packages-gate: packages-build
+	@ci/setup gate
+packages: packages-gate
+	@ci/setup test
 packages-%: packages
 	@ci/setup $*
 
 cells: ## List the cells of the matrix
 	@ci/gate cells
 
-abi-check: build/abigate ## The gate: pads, promises and drift, in every cell
+abi-check: build/abigate packages-gate ## The gate: pads, promises and drift, in every cell
 	@ci/gate check
 
-abi-accept: build/abigate ## Record an intended change in abi-baselines/ and layouts/
+abi-accept: build/abigate packages-gate ## Record an intended change in abi-baselines/ and layouts/
 	@ci/gate accept
 
-abi-measure: build/abigate ## Only dump the cells, into build/measured/
+abi-measure: build/abigate packages-gate ## Only dump the cells, into build/measured/
 	@ci/gate measure
 
-abi-stock: build/abigate ## Rebuild the baselines of the unpatched releases
+abi-stock: build/abigate packages-gate ## Rebuild the baselines of the unpatched releases
 	@ci/gate stock
 
-abi-drill: build/abigate ## Break the real source in six ways, and require the right findings
-	@bats ci/drills
+abi-drill: build/abigate packages ## Break the real source in six ways, and require the right findings
+	@bats --print-output-on-failure ci/drills
 
-cross-check: build/abigate build/dwarf-layouts ## Confirm the recorded layouts with three other readers
+cross-check: build/abigate packages build/dwarf-layouts ## Confirm the recorded layouts with three other readers
 	@ci/cross-check/run
 
 build/dwarf-layouts: ci/cross-check/dwarf-layouts.c | packages
 	@mkdir -p $(@D)
 	$(CC) -std=gnu11 -Wall -Wextra $(WERROR) $(CFLAGS) -o $@ $< -ldwarf
 
-core: packages ## Build runnable MPIs, stock and fixed, in build/core/
+core: packages-gate ## Build runnable MPIs, stock and fixed, in build/core/
 	@ci/core
 
 layout-diff: build/abigate ## Two cells' layouts side by side: OLD=cell NEW=cell [TYPE=...]
@@ -61,10 +66,10 @@ report: build/abigate ## Write the v4 -> v5 reports in reports/ from the baselin
 report-check: build/abigate ## Fail if reports/ is stale
 	@ci/report check
 
-release-report: build/abigate ## Compare the releases' whole installs, with Fortran, into reports/
+release-report: build/abigate packages-gate ## Compare the releases' whole installs, with Fortran, into reports/
 	@ci/report releases
 
-test: build/abigate core ## The tests of the checker, the gate and the core fixes
+test: build/abigate packages core ## The tests of the checker, the gate and the core fixes
 	@ci/run-tests make:checker-test bats:ci/tests bats:core-fixes/tests
 
 test-full: build/abigate core packages-full ## The tests that need further builds or tools
@@ -74,7 +79,7 @@ bench: build/abigate core packages-bench ## Time the checker beside its peers, a
 	@$(MAKE) checker-bench
 	@for script in core-fixes/bench/*.sh; do echo "== $$script"; bash "$$script" || exit; done
 
-lint: build/abigate core ## Run clang-format, clang-tidy and shellcheck
+lint: build/abigate packages core ## Run clang-format, clang-tidy and shellcheck
 	@ci/lint $(CHECKER_CPPFLAGS)
 
 prune-cache: ## Remove the cached builds that no run has used for DAYS=7 days

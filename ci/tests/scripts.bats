@@ -14,12 +14,12 @@ setup() {
 }
 
 @test "setup: with nothing missing, apt is not run" {
-    run -0 "$ROOT/ci/setup"
+    run -0 "$ROOT/ci/setup" test
     [ -z "$output" ]
 }
 
 @test "setup: it names and installs only what is missing, and a group only on request" {
-    run -0 "$ROOT/ci/setup" extra
+    run -0 "$ROOT/ci/setup" test extra
     [ "${lines[0]}" = "Installing with apt-get: abigate-test-extra" ]
     [[ ${lines[-1]} == "apt-get "*" install --yes --no-install-recommends abigate-test-extra" ]]
 }
