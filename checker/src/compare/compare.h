@@ -27,3 +27,9 @@ void compare_models(const struct model *old, const struct model *new,
 
 // Adds a finding for each tracked type or pad macro that differs.
 void compare_layouts(const struct part *old, const struct part *new, struct comparison *comparison);
+// The same, but only for the types that both have.
+void compare_shared_layouts(const struct part *old, const struct part *new,
+                            struct comparison *comparison);
+
+// Which public symbols have no type, why, and what to do about it. NULL if nothing is lost.
+const char *describe_lost_types(struct arena *arena, const struct model *model);

@@ -268,8 +268,7 @@ void converter_begin(struct converter *converter, const struct unit *unit, struc
         const struct unit *next = VEC_POP(pending);
         struct die root, die;
         die_read(&root, (struct die_ref){next, next->root}, &converter->fault);
-        FOR_EACH_CHILD(&die, &root)
-        {
+        FOR_EACH_CHILD (&die, &root) {
             if (die.tag != DW_TAG_imported_unit) {
                 take_in_type(converter, &die, scope);
                 continue;

@@ -99,9 +99,9 @@ static uint64_t place_of_entry(const struct die *die, range_list *ranges)
 static bool has_parameters(const struct die *function)
 {
     struct die child;
-    FOR_EACH_CHILD(&child, function)
-    if (child.tag == DW_TAG_formal_parameter)
-        return true;
+    FOR_EACH_CHILD (&child, function)
+        if (child.tag == DW_TAG_formal_parameter)
+            return true;
     return false;
 }
 

@@ -111,8 +111,7 @@ static struct type describe_tag(const struct die *die, struct member_stack *stac
     if (die_flag(die, ATTR_DECLARATION))
         return (struct type){.kind = type.kind, .flags = FLAG_INCOMPLETE};
     struct die child;
-    FOR_EACH_CHILD(&child, die)
-    {
+    FOR_EACH_CHILD (&child, die) {
         if (type.kind == TYPE_ENUM) {
             if (child.tag == DW_TAG_enumerator)
                 describe_enumerator(&child, stack);
@@ -140,9 +139,9 @@ static struct type describe_array(const struct die *die, struct member_stack *st
 {
     size_t first = stack->members.count;
     struct die child;
-    FOR_EACH_CHILD(&child, die)
-    if (child.tag == DW_TAG_subrange_type)
-        push_member(stack, describe_dimension(&child), (struct die_ref){0});
+    FOR_EACH_CHILD (&child, die)
+        if (child.tag == DW_TAG_subrange_type)
+            push_member(stack, describe_dimension(&child), (struct die_ref){0});
     if (stack->members.count == first)
         push_member(stack, (struct member){.negative = true}, (struct die_ref){0});
     return (struct type){.kind = TYPE_ARRAY, .flags = die_flag(die, ATTR_VECTOR) ? FLAG_VECTOR : 0};
@@ -154,8 +153,7 @@ static struct type describe_function(const struct die *die, struct member_stack 
     struct type type = {.kind = TYPE_FUNCTION,
                         .convention = convention > DW_CC_nocall ? (uint8_t)convention : 0};
     struct die child;
-    FOR_EACH_CHILD(&child, die)
-    {
+    FOR_EACH_CHILD (&child, die) {
         if (child.tag == DW_TAG_unspecified_parameters)
             type.flags |= FLAG_VARIADIC;
         if (child.tag != DW_TAG_formal_parameter)

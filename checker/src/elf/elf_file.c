@@ -135,8 +135,6 @@ static bool open_and_check(struct elf_file *file, int descriptor, struct error *
         return FAIL(error, "corrupt ELF header: %s", elf_errmsg(-1));
     // Lets go of the descriptor, since a build can have thousands of .dwo files.
     elf_cntl(file->elf, ELF_C_FDREAD);
-    if (elf_kind(file->elf) == ELF_K_AR)
-        return FAIL(error, "a static archive; link it into a shared library, or name one object");
     GElf_Ehdr header;
     if (!gelf_getehdr(file->elf, &header))
         return FAIL(error, "not an ELF file, or its header is cut short");

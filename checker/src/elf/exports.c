@@ -47,6 +47,8 @@ static bool read_versions(struct export_reader *reader, const struct elf_section
         if (!(version.vd_flags & VER_FLG_BASE)) {
             struct part *exports = reader->exports;
             VEC_PUSH(exports->versions, types_intern(&exports->table, name));
+            if (version.vd_ndx == VER_NDX_GLOBAL + 1)
+                exports->first_version = VEC_LAST(exports->versions);
             *map_slot(&reader->version_by_index, version.vd_ndx) =
                 (uint32_t)exports->versions.count;
         }

@@ -5,22 +5,8 @@
 struct table {
     const struct elf_file *file;
     Elf_Data *entries, *section_indexes;
-    size_t names;
-    uint64_t relro_start, relro_size;
+    size_t names, section_names;
 };
-
-static void find_relro(struct table *table)
-{
-    size_t count = 0;
-    elf_getphdrnum(table->file->elf, &count);
-    GElf_Phdr segment;
-    for (size_t i = 0; i < count && gelf_getphdr(table->file->elf, (int)i, &segment); i++) {
-        if (segment.p_type == PT_GNU_RELRO) {
-            table->relro_start = segment.p_vaddr;
-            table->relro_size = segment.p_memsz;
-        }
-    }
-}
 
 static void place_in_section(const struct table *table, size_t index, struct elf_symbol *symbol)
 {
@@ -29,9 +15,9 @@ static void place_in_section(const struct table *table, size_t index, struct elf
         return;
     if (table->file->relocatable)
         symbol->address += section.sh_addr;
-    symbol->read_only =
-        symbol->type == STT_OBJECT && (!(section.sh_flags & SHF_WRITE) ||
-                                       symbol->address - table->relro_start < table->relro_size);
+    const char *name = elf_strptr(table->file->elf, table->section_names, section.sh_name);
+    symbol->read_only = symbol->type == STT_OBJECT && (!(section.sh_flags & SHF_WRITE) ||
+                                                       (name && starts_with(name, ".data.rel.ro")));
 }
 
 static bool read_entry(const struct table *table, size_t index, struct elf_symbol *symbol)
@@ -79,7 +65,7 @@ bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
         return true;
     if (!table.entries)
         return FAIL(error, "%s: corrupt %s: %s", file->path, name, elf_errmsg(-1));
-    find_relro(&table);
+    elf_getshdrstrndx(file->elf, &table.section_names);
     size_t count = table.entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
     for (size_t i = 0; i < count; i++) {
         struct elf_symbol symbol;

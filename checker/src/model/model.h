@@ -62,9 +62,10 @@ struct part {
 
     // Exports only.
     const char *soname;
-    string_list versions;   // sorted
-    const char *lost_cause; // why symbols have COVERAGE_LOST, and what to do about it
-    bool units_missing;     // so a type may be lost even where no symbol's is
+    string_list versions;      // sorted
+    const char *first_version; // the one that references without a version prefer
+    const char *lost_cause;    // why symbols have COVERAGE_LOST, and what to do about it
+    bool units_missing;        // so a type may be lost even where no symbol's is
 };
 
 enum part_kind { PART_HEADERS, PART_LAYOUTS, PART_EXPORTS, PART_COUNT };

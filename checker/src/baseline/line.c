@@ -1,0 +1,251 @@
+#include "baseline/line.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#include "baseline/syntax.h"
+#include "model/measure.h"
+#include "model/naming.h"
+
+void line_deinit(struct line *line)
+{
+    map_deinit(&line->name_numbers);
+    map_deinit(&line->references_by_name);
+    free(line->references.items);
+    free(line->scratch.items);
+    free(line->parameters.items);
+}
+
+void line_start_part(struct line *line, struct type_table *table)
+{
+    line->table = table;
+    map_clear(&line->name_numbers);
+    map_clear(&line->references_by_name);
+    line->references.count = 0;
+}
+
+void line_fail(struct line *line, const char *format, ...)
+{
+    if (!line->failed) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(line->error->message, sizeof line->error->message, format, arguments);
+        va_end(arguments);
+    }
+    line->failed = true;
+    line->at = "";
+}
+
+void line_expected(struct line *line, const char *what)
+{
+    if (*line->at)
+        line_fail(line, "expected %s, not '%.40s'", what, line->at);
+    else
+        line_fail(line, "expected %s, but the line ends", what);
+}
+
+static void advance(struct line *line, const char *to)
+{
+    line->at = to + (*to == ' ');
+}
+
+static bool ends_word(char character)
+{
+    return !character || character == ' ' ||
+           (!isalnum((unsigned char)character) && character != '_' && character != '%' &&
+            strchr(PUNCTUATION, character));
+}
+
+bool take_mark(struct line *line, const char *mark)
+{
+    if (*line->at != *mark || !starts_with(line->at, mark))
+        return false;
+    advance(line, line->at + strlen(mark));
+    return true;
+}
+
+bool take_word(struct line *line, const char *word)
+{
+    return *line->at == *word && starts_with(line->at, word) && ends_word(line->at[strlen(word)]) &&
+           take_mark(line, word);
+}
+
+static uint64_t read_number(struct line *line, uint64_t limit)
+{
+    uint64_t value = 0;
+    const char *at = line->at;
+    bool overflow = false;
+    for (; isdigit((unsigned char)*at); at++)
+        overflow |= __builtin_mul_overflow(value, 10, &value) ||
+                    __builtin_add_overflow(value, *at - '0', &value);
+    if (at == line->at || !ends_word(*at))
+        line_expected(line, "a number");
+    else if (overflow || value > limit)
+        line_fail(line, "the number %.*s is too large", (int)strnlen(line->at, 24), line->at);
+    else
+        advance(line, at);
+    return line->failed ? 0 : value;
+}
+
+bool take_number(struct line *line, const char *key, uint64_t limit, uint64_t *value)
+{
+    if (!take_word(line, key))
+        return false;
+    if (!take_mark(line, "="))
+        line_expected(line, "'='");
+    *value = read_number(line, limit);
+    return true;
+}
+
+uint64_t read_value(struct line *line, bool *negative)
+{
+    if (!take_mark(line, "="))
+        line_expected(line, "'='");
+    *negative = take_mark(line, "-");
+    uint64_t magnitude = read_number(line, *negative ? 1ULL << 63 : UINT64_MAX);
+    *negative = *negative && magnitude;
+    return *negative ? -magnitude : magnitude;
+}
+
+static const char *read_words(struct line *line, bool spaces)
+{
+    const char *at = line->at;
+    line->scratch.count = 0;
+    for (;; at += 3) {
+        const char *start = at;
+        while (*at != '%' && (!ends_word(*at) || (spaces && *at == ' ' && at > line->at &&
+                                                  (isalpha((unsigned char)at[1]) || at[1] == '_'))))
+            at++;
+        text_append_bytes(&line->scratch, start, (size_t)(at - start));
+        if (*at != '%' || !isxdigit((unsigned char)at[1]) || !isxdigit((unsigned char)at[2]))
+            break;
+        char byte = (char)strtoul((char[]){at[1], at[2], '\0'}, NULL, 16);
+        text_append_bytes(&line->scratch, &byte, 1);
+    }
+    if (at == line->at || *at == '%')
+        line_expected(line, "a name");
+    else
+        advance(line, at);
+    return types_intern(line->table, line->scratch.items);
+}
+
+const char *read_name(struct line *line)
+{
+    return read_words(line, false);
+}
+
+type_id read_type_name(struct line *line, struct type *type, bool spaces)
+{
+    if (is_tagged(type) && take_mark(line, "~"))
+        type->flags |= FLAG_ANONYMOUS;
+    type->name = read_words(line, spaces);
+    if (take_mark(line, "#")) {
+        uint64_t number = read_number(line, UINT32_MAX);
+        type->variant = number ? (uint32_t)number - 1 : 0;
+    }
+    // The name is interned, so its address stands for it.
+    uint32_t *name =
+        map_slot(&line->name_numbers, (uint64_t)(uintptr_t)type->name * NAME_SPACE_COUNT +
+                                          name_space(type->kind, type->flags));
+    if (!*name)
+        *name = (uint32_t)line->name_numbers.count;
+    type_id *id = map_slot(&line->references_by_name, key_of_pair(*name, type->variant));
+    if (!*id) {
+        *id = types_reserve(line->table);
+        VEC_PUSH(line->references, (struct reference){*id, line->number, type->name});
+    }
+    return *id;
+}
+
+static type_id read_named_type(struct line *line)
+{
+    if (take_word(line, "void"))
+        return VOID_TYPE;
+    for (enum type_kind kind = TYPE_STRUCT; kind <= TYPE_ENUM; kind++)
+        if (take_word(line, kind_keyword(kind)))
+            return read_type_name(line, &(struct type){.kind = kind}, false);
+    return read_type_name(line, &(struct type){.kind = TYPE_TYPEDEF}, true);
+}
+
+static bool take_qualifiers(struct line *line, struct type *type)
+{
+    for (size_t i = 0; i < COUNT_OF(qualifier_words); i++)
+        if (take_word(line, qualifier_words[i].word))
+            type->flags |= qualifier_words[i].flag;
+    return type->flags;
+}
+
+static void expect(struct line *line, const char *mark)
+{
+    if (!take_mark(line, mark))
+        line_expected(line, mark);
+}
+
+static void read_length(struct line *line, struct type *array, const char *closing)
+{
+    array->kind = TYPE_ARRAY;
+    if (*line->at == *closing)
+        array->flags |= FLAG_UNBOUNDED;
+    else
+        array->length = read_number(line, UINT64_MAX);
+    expect(line, closing);
+}
+
+// NOLINTBEGIN(misc-no-recursion): the depth is checked
+static type_id read_nested_type(struct line *line, unsigned depth);
+
+static void read_parameters(struct line *line, struct type *function, unsigned depth)
+{
+    function->kind = TYPE_FUNCTION;
+    for (bool more = *line->at != ')'; more; more = take_mark(line, ",")) {
+        if (take_word(line, "...")) {
+            function->flags |= FLAG_VARIADIC;
+            break;
+        }
+        type_id parameter = read_nested_type(line, depth + 1);
+        VEC_PUSH(line->parameters, (struct member){.type = parameter});
+    }
+    expect(line, ")");
+    uint64_t convention = 0;
+    take_number(line, "convention", UINT32_MAX, &convention);
+    function->convention = (uint32_t)convention;
+    expect(line, "->");
+}
+
+static type_id read_nested_type(struct line *line, unsigned depth)
+{
+    if (depth > DECLARATION_DEPTH_LIMIT)
+        line_fail(line, "a declaration is past the limit of %d levels", DECLARATION_DEPTH_LIMIT);
+    if (line->failed)
+        return VOID_TYPE;
+    struct type type = {0};
+    size_t first_parameter = line->parameters.count;
+    if (take_mark(line, "*")) {
+        type.kind = TYPE_POINTER;
+    } else if (take_mark(line, "(")) {
+        read_parameters(line, &type, depth);
+    } else if (take_mark(line, "[")) {
+        read_length(line, &type, "]");
+    } else if (take_mark(line, "<")) {
+        type.flags = FLAG_VECTOR;
+        read_length(line, &type, ">");
+    } else if (take_qualifiers(line, &type)) {
+        type.kind = TYPE_QUALIFIED;
+    } else {
+        return read_named_type(line);
+    }
+    type.target = read_nested_type(line, depth + 1);
+    type.members.count = (uint32_t)(line->parameters.count - first_parameter);
+    if (type.members.count)
+        type.members.items = line->parameters.items + first_parameter;
+    line->parameters.count = first_parameter;
+    return types_add(line->table, &type);
+}
+// NOLINTEND(misc-no-recursion)
+
+type_id read_type(struct line *line)
+{
+    if (!take_mark(line, ":"))
+        line_expected(line, "':' and a type");
+    return read_nested_type(line, 0);
+}

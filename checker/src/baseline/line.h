@@ -1,0 +1,45 @@
+// Reads the words, names, numbers and types of one line of a baseline.
+#pragma once
+
+#include "model/model.h"
+
+struct reference {
+    type_id id;
+    size_t line_number; // where it was first met
+    const char *name;
+};
+
+// The first fault sticks, and later reads give empty values, so callers check once for each line.
+struct line {
+    const char *at; // words are one space apart
+    size_t number;
+    bool failed;
+    struct error *error;
+
+    // Of the part in hand.
+    struct type_table *table;
+    struct map name_numbers, references_by_name;
+    VEC(struct reference) references;
+
+    text_buffer scratch;
+    VEC(struct member) parameters;
+};
+
+void line_deinit(struct line *line);
+void line_start_part(struct line *line, struct type_table *table);
+void line_fail(struct line *line, const char *format, ...) PRINTF_LIKE(2);
+void line_expected(struct line *line, const char *what);
+
+// Each takes what it names if that comes next. A word must be whole.
+bool take_word(struct line *line, const char *word);
+bool take_mark(struct line *line, const char *mark);
+bool take_number(struct line *line, const char *key, uint64_t limit, uint64_t *value);
+
+const char *read_name(struct line *line);
+// "= VALUE".
+uint64_t read_value(struct line *line, bool *negative);
+type_id read_type(struct line *line);
+
+// Reads what follows "struct", "typedef" and so on into `type`, and returns the id that it has or
+// will have. With `spaces`, the name may be several words.
+type_id read_type_name(struct line *line, struct type *type, bool spaces);

@@ -1,0 +1,25 @@
+// The words that the baseline's writer and parser share.
+#pragma once
+
+#include "model/model.h"
+
+struct flag_word {
+    unsigned flag;
+    const char *word;
+};
+
+static const struct flag_word qualifier_words[] = {
+    {FLAG_CONST, "const"}, {FLAG_VOLATILE, "volatile"}, {FLAG_ATOMIC, "_Atomic"}};
+
+static const struct flag_word unknown_words[] = {{UNKNOWN_ATOMIC, "atomic"},
+                                                 {UNKNOWN_ALIGNMENT, "alignment"},
+                                                 {UNKNOWN_CONVENTION, "calling-convention"}};
+
+static const char *const encoding_words[] = {
+    [ENCODING_NONE] = "none",       [ENCODING_SIGNED] = "signed", [ENCODING_UNSIGNED] = "unsigned",
+    [ENCODING_BOOLEAN] = "boolean", [ENCODING_FLOAT] = "float",   [ENCODING_COMPLEX] = "complex",
+    [ENCODING_DECIMAL] = "decimal", [ENCODING_OTHER] = "other",
+};
+
+// In a name, these are written as %XX, and so is all that is not printable ASCII.
+#define PUNCTUATION "%,()*[]<>#~@="

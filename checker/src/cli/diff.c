@@ -1,0 +1,69 @@
+#include "cli/folders.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "elf/elf_file.h"
+#include "policy/waivers.h"
+#include "util/file.h"
+
+static bool diff_files(const struct options *options, const struct compare_options *how,
+                       struct result *result, struct error *error)
+{
+    struct input inputs[2];
+    struct model *models[2];
+    for (size_t side = 0; side < 2; side++) {
+        inputs[side] = input_from_options(options, options->operands.items[side]);
+        inputs[side].patterns = how->patterns;
+        models[side] = result_add_model(result);
+    }
+    // One header cannot speak for two builds: a change between them would go unseen.
+    bool is_library[] = {is_elf_file(inputs[0].path), is_elf_file(inputs[1].path)};
+    if (inputs[0].headers.count && is_library[0] == is_library[1])
+        return FAIL(error, "--header describes one library, compared with a baseline; dump the old "
+                           "build with its own headers first");
+    inputs[is_library[0]].headers.count = 0;
+    if (!input_load_pair(inputs, models, error))
+        return false;
+
+    struct section *section = result_add_section(result, SECTION_DIFF);
+    section->old_name = inputs[0].path;
+    section->new_name = inputs[1].path;
+    section->new_library = is_library[1] ? inputs[1].path : NULL;
+    compare_models(models[0], models[1], how, &section->comparison);
+    return true;
+}
+
+static bool run_diff(const struct options *options, enum status *status, struct error *error)
+{
+    CLEANUP(config_deinit) struct config config = {0};
+    const char *config_path = option_value(options, OPTION_CONFIG);
+    if (!output_validate(options, error) ||
+        (config_path && !config_read(config_path, &config, error)))
+        return false;
+    const struct compare_options how = {.patterns = &config.patterns,
+                                        .symbols_only = option_given(options, OPTION_SYMBOLS_ONLY)};
+    CLEANUP(result_deinit) struct result result = {.command = "diff"};
+    bool folders = is_folder(options->operands.items[0]) && is_folder(options->operands.items[1]);
+    if (!(folders ? diff_folders : diff_files)(options, &how, &result, error))
+        return false;
+    FOR_EACH (section, result.sections) {
+        waivers_apply(&config, &(*section)->comparison);
+        fail_findings(&(*section)->comparison, options->fail_on);
+    }
+    *status = result_status(&result);
+    return output_result(options, &result, error);
+}
+
+const struct command diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary = "say whether programs built against OLD still work with NEW",
+    .description =
+        "Says whether programs built against OLD still work with NEW. Each is a library or a\n"
+        "baseline, or both are folders, whose libraries are paired by soname.",
+    .example = "abigate diff x-1.0.abi build/libx.so --header include/x.h",
+    .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(INCLUDE) | TAKES(DEFINE) | TAKES(DEBUG_DIR) |
+               TAKES(SYMBOLS_ONLY) | TAKES(FAIL_ON) | TAKES(JOBS) | TAKES_REPORTS,
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run_diff,
+};

@@ -1,0 +1,212 @@
+#include "cli/input.h"
+
+#include "baseline/baseline.h"
+#include "cli/progress.h"
+#include "dwarf/reader.h"
+#include "util/file.h"
+#include "util/parallel.h"
+
+struct input input_from_options(const struct options *options, const char *path)
+{
+    return (struct input){
+        .path = path,
+        .headers = options->values[OPTION_HEADER],
+        .layout_headers = options->values[OPTION_LAYOUT_HEADER],
+        .include_dirs = options->values[OPTION_INCLUDE],
+        .defines = options->values[OPTION_DEFINE],
+        .debug_dirs = options->values[OPTION_DEBUG_DIR],
+        .symbols_only = option_given(options, OPTION_SYMBOLS_ONLY),
+        .jobs = options->jobs,
+    };
+}
+
+static bool is_wanted_layout(const void *context, enum type_kind kind, const char *name)
+{
+    const string_list *globs = context;
+    if (kind == TYPE_ENUM)
+        return false;
+    if (!globs->count)
+        return true;
+    FOR_EACH (glob, *globs) {
+        const char *space = strrchr(*glob, ' '), *pattern = space ? space + 1 : *glob;
+        // Nearly every name differs in its first letter, and fnmatch is slow to find that out.
+        if ((*pattern == *name || strchr("*?[\\", *pattern)) &&
+            matches_any(&(string_list){&pattern, 1, 1}, name))
+            return true;
+    }
+    return false;
+}
+
+static bool read_layouts(const struct input *input, const struct elf_file *file,
+                         const string_list *globs, struct part *layouts, struct error *error)
+{
+    const struct dwarf_request request = {.debug_dirs = &input->debug_dirs,
+                                          .jobs = input->jobs,
+                                          .wants = is_wanted_layout,
+                                          .context = globs,
+                                          .stop_at_pointers = true};
+    part_init(layouts);
+    if (!dwarf_read(file, &request, layouts, error))
+        return false;
+    if (layouts->lost_cause)
+        return FAIL(error, "%s: %s", file->path, layouts->lost_cause);
+    return part_finish(layouts, &file->architecture, error) || FAIL_IN(error, "%s", file->path);
+}
+
+static bool read_exports(const struct input *input, const struct elf_file *file,
+                         struct part *exports, struct error *error)
+{
+    const struct dwarf_request request = {.debug_dirs = &input->debug_dirs, .jobs = input->jobs};
+    if (!elf_read_exports(file, exports, error) ||
+        (!input->symbols_only && !dwarf_read(file, &request, exports, error)))
+        return false;
+    if (input->patterns)
+        FOR_EACH (symbol, exports->symbols)
+            symbol->forced_public = matches_any(&input->patterns->symbols, symbol->name);
+    return part_finish(exports, &file->architecture, error) || FAIL_IN(error, "%s", file->path);
+}
+
+static bool read_library(const struct input *input, struct model *model, struct error *error)
+{
+    CLEANUP(elf_file_close) struct elf_file file = {0};
+    if (!elf_file_open(&file, input->path, error))
+        return false;
+    model->architecture = file.architecture;
+    if (!read_exports(input, &file, &model->exports, error))
+        return false;
+    bool tracks = input->tracked && input->tracked->types.count && !input->symbols_only &&
+                  !model->exports.units_missing;
+    return !tracks || read_layouts(input, &file, &input->tracked->types, &model->layouts, error);
+}
+
+// The flags of an object can differ from those of a linked file, so they do not count here.
+static bool adopt_architecture(const struct input *input, struct model *model,
+                               struct architecture compiled, struct error *error)
+{
+    if (!input->path)
+        model->architecture = compiled;
+    compiled.abi_flags = model->architecture.abi_flags;
+    if (same_architecture(&compiled, &model->architecture))
+        return true;
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    return FAIL(error, "%s is for %s, but the headers were compiled for %s; set CC and CFLAGS",
+                input->path, architecture_name(&arena, &model->architecture),
+                architecture_name(&arena, &compiled));
+}
+
+static bool read_public_headers(const struct input *input, struct model *model, struct error *error)
+{
+    const struct header_request request = {&input->headers, &input->include_dirs, &input->defines};
+    const string_list none = {0};
+    struct architecture compiled;
+    part_deinit(&model->headers);
+    return headers_read_public(&request,
+                               input->patterns ? &input->patterns->ignored_constants : &none,
+                               &model->headers, &compiled, error) &&
+           adopt_architecture(input, model, compiled, error);
+}
+
+// The library need not use every tracked type, and has no macros, but what it has must agree.
+static bool require_same_layouts(const struct input *input, const struct part *from_headers,
+                                 const struct part *from_library, struct error *error)
+{
+    CLEANUP(comparison_deinit) struct comparison comparison = {0};
+    compare_shared_layouts(from_headers, from_library, &comparison);
+    if (!comparison.findings.count)
+        return true;
+    const struct finding *first = &comparison.findings.items[0];
+    return FAIL(error,
+                "%s was not built from these headers and flags: %s is %s in them, and %s in it",
+                input->path, first->subjects.items[0], first->old_value, first->new_value);
+}
+
+static bool read_layout_headers(const struct input *input, struct model *model, struct error *error)
+{
+    if (!input->tracked || !input->tracked->types.count)
+        return FAIL(error, "--layout-header needs a config (-c) with [track] types or a [pad]");
+    const struct header_request request = {&input->layout_headers, &input->include_dirs,
+                                           &input->defines};
+    CLEANUP(part_deinit) struct part from_library = model->layouts;
+    model->layouts = (struct part){0};
+    struct architecture compiled;
+    return headers_read_layouts(&request, input->tracked, &model->layouts, &compiled, error) &&
+           adopt_architecture(input, model, compiled, error) &&
+           (!from_library.present ||
+            require_same_layouts(input, &model->layouts, &from_library, error));
+}
+
+static bool read_baseline(const char *path, struct model *model, struct error *error)
+{
+    if (is_folder(path))
+        return FAIL(error, "%s: a folder, where a library or a baseline is needed", path);
+    if (ends_with(path, ".a"))
+        return FAIL(
+            error, "%s: a static archive; link it into a shared library, or name one object", path);
+    return baseline_read(path, model, error);
+}
+
+static bool load(const struct input *input, struct model *model, struct error *error)
+{
+    if (input->path && !(is_elf_file(input->path) ? read_library(input, model, error)
+                                                  : read_baseline(input->path, model, error)))
+        return false;
+    return (!input->headers.count || read_public_headers(input, model, error)) &&
+           (!input->layout_headers.count || read_layout_headers(input, model, error));
+}
+
+bool input_load(const struct input *input, struct model *model, struct error *error)
+{
+    progress_begin();
+    bool loaded = load(input, model, error);
+    progress_end();
+    return loaded;
+}
+
+struct pair_load {
+    const struct input *inputs;
+    struct model **models;
+};
+
+static bool load_side(void *context, size_t side, unsigned worker, struct error *error)
+{
+    (void)worker;
+    const struct pair_load *pair = context;
+    return load(&pair->inputs[side], pair->models[side], error);
+}
+
+bool input_load_pair(const struct input inputs[2], struct model *models[2], struct error *error)
+{
+    progress_begin();
+    bool loaded =
+        parallel_for(2, inputs[0].jobs, load_side, &(struct pair_load){inputs, models}, error);
+    progress_end();
+    return loaded;
+}
+
+bool input_require_types(const struct input *input, const struct model *model, struct error *error)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    const char *loss = input->symbols_only ? NULL : describe_lost_types(&arena, model);
+    return !loss || FAIL(error, "%s: %s", input->path, loss);
+}
+
+static bool load_layouts(const struct input *input, const string_list *globs, struct model *model,
+                         struct error *error)
+{
+    if (!is_elf_file(input->path))
+        return read_baseline(input->path, model, error);
+    CLEANUP(elf_file_close) struct elf_file file = {0};
+    if (!elf_file_open(&file, input->path, error))
+        return false;
+    model->architecture = file.architecture;
+    return read_layouts(input, &file, globs ? globs : &(string_list){0}, &model->layouts, error);
+}
+
+bool input_load_layouts(const struct input *input, const string_list *globs, struct model *model,
+                        struct error *error)
+{
+    progress_begin();
+    bool loaded = load_layouts(input, globs, model, error);
+    progress_end();
+    return loaded;
+}

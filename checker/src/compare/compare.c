@@ -1,0 +1,150 @@
+#include "compare/compare.h"
+
+#include "compare/declarations.h"
+#include "model/spelling.h"
+
+struct loss {
+    size_t count;
+    const struct symbol *first;
+};
+
+static void note_loss(struct loss *loss, const struct symbol *symbol)
+{
+    if (symbol && symbol->coverage == COVERAGE_LOST && !loss->count++)
+        loss->first = symbol;
+}
+
+static const char *describe_loss(struct arena *arena, const struct part *exports, struct loss loss)
+{
+    if (!loss.count && !exports->units_missing)
+        return NULL;
+    const char *which = !loss.count ? "some types are missing"
+                        : loss.count == 1
+                            ? arena_printf(arena, "%s has no type", loss.first->name)
+                            : arena_printf(arena, "%s and %zu more public symbols have no type",
+                                           loss.first->name, loss.count - 1);
+    const char *cause = exports->lost_cause
+                            ? exports->lost_cause
+                            : "it was dumped without types; dump it again from a build with -g";
+    return arena_printf(arena, "%s: %s. --symbols-only checks names and sizes alone", which, cause);
+}
+
+const char *describe_lost_types(struct arena *arena, const struct model *model)
+{
+    struct loss loss = {0};
+    FOR_EACH (symbol, model->exports.symbols)
+        if (symbol_is_public(model, symbol))
+            note_loss(&loss, symbol);
+    return describe_loss(arena, &model->exports, loss);
+}
+
+static void note_lost_types(const struct model_pair *models, struct comparison *out)
+{
+    const struct compare_options *options = models->options;
+    struct loss old = {0}, new = {0};
+    FOR_EACH (symbol, models->old->exports.symbols) {
+        bool public = symbol_is_public(models->old, symbol) ||
+                      (options->patterns && matches_any(&options->patterns->symbols, symbol->name));
+        if (public && (!options->uses_symbol || options->uses_symbol(options->context, symbol))) {
+            note_loss(&old, symbol);
+            note_loss(&new, find_successor(&models->new->exports, symbol));
+        }
+    }
+    const char *losses[] = {describe_loss(&out->arena, &models->old->exports, old),
+                            describe_loss(&out->arena, &models->new->exports, new)};
+    for (size_t side = 0; side < COUNT_OF(losses); side++)
+        if (losses[side])
+            VEC_PUSH(out->unchecked, arena_printf(&out->arena, "in the %s build, %s",
+                                                  side ? "new" : "old", losses[side]));
+}
+
+static void note_unknown_attributes(const struct model_pair *models, struct comparison *out)
+{
+    unsigned unknown = models->old->exports.unknown | models->new->exports.unknown;
+    if (models->old->headers.present && models->new->headers.present)
+        unknown &= models->old->headers.unknown | models->new->headers.unknown;
+    if (!out->checked_by_type)
+        return;
+    if (unknown & UNKNOWN_ATOMIC)
+        VEC_PUSH(out->limits,
+                 "_Atomic was not compared: DWARF before version 5 does not record it");
+    if (unknown & UNKNOWN_ALIGNMENT)
+        VEC_PUSH(out->limits, "declared alignments were not compared: strict DWARF before version "
+                              "5 does not record them");
+    if (unknown & UNKNOWN_CONVENTION)
+        VEC_PUSH(out->limits, "calling conventions were not compared: gcc does not record them");
+}
+
+static bool both_have(const struct model_pair *models, enum part_kind kind, struct comparison *out)
+{
+    bool old = models->old->parts[kind].present, new = models->new->parts[kind].present;
+    if (old != new)
+        VEC_PUSH(out->limits,
+                 arena_printf(&out->arena, "%s were not compared: the %s side does not have them",
+                              part_name(kind), old ? "new" : "old"));
+    return old && new;
+}
+
+static int compare_record_names(const void *left, const void *right)
+{
+    const struct changed_record *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : ORDER(a->old_table, b->old_table);
+}
+
+// The headers and the library usually both describe a struct.
+static void drop_repeated_records(struct comparison *out)
+{
+    VEC_SORT(out->changed_records, compare_record_names);
+    size_t kept = 0;
+    FOR_EACH (record, out->changed_records)
+        if (!kept || !same_text(out->changed_records.items[kept - 1].name, record->name))
+            out->changed_records.items[kept++] = *record;
+    out->changed_records.count = kept;
+}
+
+static void compare_parts(struct model_pair *models, struct comparison *out)
+{
+    const struct compare_options *options = models->options;
+    bool exports = both_have(models, PART_EXPORTS, out);
+    bool headers = !options->uses_symbol && both_have(models, PART_HEADERS, out);
+    bool layouts = options->tracked_layouts && both_have(models, PART_LAYOUTS, out);
+    if (exports) {
+        compare_exports(models, out);
+        if (options->symbols_only)
+            VEC_PUSH(out->limits, "the types of exports were not compared (--symbols-only)");
+        else
+            note_lost_types(models, out);
+        note_unknown_attributes(models, out);
+        if (!out->checked_by_type && !out->checked_by_name && !options->uses_symbol)
+            VEC_PUSH(out->limits, "no export of the old side is public");
+    }
+    if (headers)
+        compare_declarations(models, out);
+    if (layouts)
+        compare_layouts(&models->old->layouts, &models->new->layouts, out);
+    if (!exports && !headers && !layouts)
+        VEC_PUSH(
+            out->unchecked,
+            "the two sides have neither exports nor headers in common; dump both in the same way");
+}
+
+void compare_models(const struct model *old, const struct model *new,
+                    const struct compare_options *options, struct comparison *comparison)
+{
+    struct arena *arena = &comparison->arena;
+    struct model_pair models = {.old = old, .new = new, .options = options};
+    // Headers alone are compiled to an object, whose flags need not be a library's.
+    struct architecture new_architecture = new->architecture;
+    if (!old->exports.present || !new->exports.present)
+        new_architecture.abi_flags = old->architecture.abi_flags;
+    if (same_architecture(&old->architecture, &new_architecture))
+        compare_parts(&models, comparison);
+    else
+        finding_add(comparison, RULE_ARCHITECTURE_CHANGED, "architecture",
+                    architecture_name(arena, &old->architecture),
+                    architecture_name(arena, &new->architecture));
+    name_map_deinit(&models.resized_types);
+    drop_repeated_records(comparison);
+    comparison_sort(comparison);
+}

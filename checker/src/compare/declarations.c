@@ -1,0 +1,158 @@
+#include "compare/declarations.h"
+
+#include "compare/match.h"
+#include "compare/tags.h"
+#include "compare/values.h"
+#include "model/spelling.h"
+
+static bool both_have_exports(const struct model_pair *models)
+{
+    return models->old->exports.present && models->new->exports.present;
+}
+
+// The export that a program compiled against the old headers is bound to, or NULL.
+static const struct symbol *old_export(const struct model_pair *models, const char *name)
+{
+    if (!both_have_exports(models))
+        return NULL;
+    return find_successor(&(struct part){.symbols = models->old->exports.symbols},
+                          &(struct symbol){.name = name});
+}
+
+static void compare_declared_symbol(struct differ *differ, const struct model_pair *models,
+                                    const struct symbol *old)
+{
+    const struct symbol *new = part_find_symbol(differ->new.part, old->name);
+    const struct symbol *exported = old_export(models, old->name);
+    const struct symbol *successor =
+        exported ? find_successor(&models->new->exports, exported) : NULL;
+    // Old programs keep the old version of a symbol, whatever the header now says of the new one.
+    if (exported &&
+        (!successor || (new && successor->old_version) || is_data(exported) != is_data(successor)))
+        return;
+    if (!new) {
+        finding_add(differ->out, RULE_DECLARATION_REMOVED, old->name, symbol_kind_name(old->kind),
+                    NULL);
+        return;
+    }
+    const char *subject = exported ? spell_symbol(differ->arena, exported) : old->name;
+    uint32_t start = add_start(differ, subject, new->name, true);
+    if (old->kind != new->kind)
+        report_at(differ, (struct site){.pair = start}, RULE_SYMBOL_KIND_CHANGED,
+                  symbol_kind_name(old->kind), symbol_kind_name(new->kind));
+    else
+        compare_symbol_types(differ, start, old, new,
+                             exported && exported->size != successor->size);
+}
+
+static bool is_complete_enum(const struct type *type)
+{
+    return type->kind == TYPE_ENUM && !(type->flags & FLAG_INCOMPLETE);
+}
+
+// Failing a namesake, a struct that became a union, or the like.
+static type_id find_same_tag(const struct part *part, const struct type *old)
+{
+    type_id found = find_namesake(part, old);
+    for (enum type_kind kind = TYPE_STRUCT; !found && is_tagged(old) && kind <= TYPE_ENUM; kind++)
+        found = find_namesake(part, &(struct type){.kind = kind, .name = old->name});
+    return found;
+}
+
+static void compare_declared_type(struct differ *differ, type_id old_id)
+{
+    const struct type *old = type_at(differ->old.table, old_id);
+    type_id new_id = has_own_name(old) ? find_same_tag(differ->new.part, old) : NO_TYPE;
+    if (!new_id)
+        return;
+    struct site site = {.pair =
+                            add_start(differ, spell_type(differ->arena, differ->old.table, old_id),
+                                      old->name, false)};
+    differ->old_is_paired[old_id] = differ->new_is_paired[new_id] = true;
+    report_change(differ, site, match_types(differ, site, old_id, new_id, USE_BY_NAME),
+                  RULE_TYPE_KIND_CHANGED, old_id, new_id);
+}
+
+static void index_enums(const struct part *part, struct name_map *by_enumerator)
+{
+    FOR_EACH (id, part->named)
+        if (is_complete_enum(type_at(&part->table, *id)))
+            FOR_EACH (enumerator, type_at(&part->table, *id)->members)
+                name_map_entry(by_enumerator, enumerator->name)->value = *id;
+}
+
+// An enum that nothing else has paired is known by its enumerators.
+static void compare_loose_enums(struct differ *differ)
+{
+    CLEANUP(name_map_deinit) struct name_map new_enums = {0};
+    index_enums(differ->new.part, &new_enums);
+    AUTO_VEC type_list matched = {0};
+    // A system header's enum can drop out of reach without having been removed.
+    CLEANUP(map_deinit) struct map declared = {0};
+    FOR_EACH (id, differ->old.part->roots) {
+        *map_slot(&declared, type_at(differ->old.table, *id)->resolved) = 1;
+        FOR_EACH (member, type_resolved(differ->old.table, *id)->members)
+            *map_slot(&declared, member->type) = 1;
+    }
+    FOR_EACH (id, differ->old.part->named) {
+        const struct type *old = type_at(differ->old.table, *id);
+        if (!is_complete_enum(old) || differ->old_is_paired[*id])
+            continue;
+        type_id new_id = NO_TYPE;
+        FOR_EACH (enumerator, old->members)
+            new_id = new_id ? new_id : name_map_get(&new_enums, enumerator->name);
+        if (!new_id && !map_get(&declared, *id))
+            continue;
+        compare_enumerators(differ, add_start(differ, old->name, NULL, false), old,
+                            new_id ? type_at(differ->new.table, new_id) : NULL);
+        VEC_PUSH(matched, new_id);
+    }
+    FOR_EACH (id, matched)
+        differ->new_is_paired[*id] |= !has_own_name(type_at(differ->new.table, *id));
+    FOR_EACH (id, differ->new.part->roots) {
+        const struct type *new = type_at(differ->new.table, *id);
+        if (is_complete_enum(new) && !has_own_name(new) && !differ->new_is_paired[*id])
+            compare_enumerators(differ, add_start(differ, new->name, NULL, false), NULL, new);
+    }
+}
+
+static void report_unpaired_types(struct differ *differ, const struct side *side,
+                                  const struct side *other, const bool *is_paired)
+{
+    bool removed = side == &differ->old;
+    FOR_EACH (id, side->part->roots) {
+        const struct type *type = type_at(side->table, *id);
+        const char *kind = kind_keyword(type->kind);
+        if (has_own_name(type) && !is_paired[*id] && !find_namesake(other->part, type))
+            finding_add(differ->out, removed ? RULE_DECLARATION_REMOVED : RULE_DECLARATION_ADDED,
+                        spell_type(differ->arena, side->table, *id), removed ? kind : NULL,
+                        removed ? NULL : kind);
+    }
+}
+
+void compare_declarations(struct model_pair *models, struct comparison *out)
+{
+    const struct part *old = &models->old->headers, *new = &models->new->headers;
+    struct differ differ;
+    differ_init(&differ, old, new, models->options->patterns, out);
+    differ_use_models(&differ, models->old, models->new, &models->resized_types);
+    FOR_EACH (symbol, old->symbols)
+        compare_declared_symbol(&differ, models, symbol);
+    // Symbols first, so that a path starts at one wherever it can.
+    compare_queued_pairs(&differ);
+    FOR_EACH (root, old->roots)
+        compare_declared_type(&differ, *root);
+    compare_queued_pairs(&differ);
+    compare_loose_enums(&differ);
+    compare_constants(&differ);
+    report_unpaired_types(&differ, &differ.old, &differ.new, differ.old_is_paired);
+    report_unpaired_types(&differ, &differ.new, &differ.old, differ.new_is_paired);
+    FOR_EACH (symbol, new->symbols)
+        if (!part_find_symbol(old, symbol->name) &&
+            !(both_have_exports(models) && part_find_symbol(&models->new->exports, symbol->name)))
+            finding_add(out, RULE_DECLARATION_ADDED, symbol->name, NULL,
+                        symbol_kind_name(symbol->kind));
+    differ_finish(&differ);
+    if (!both_have_exports(models))
+        out->checked_by_type += old->symbols.count;
+}

@@ -1,0 +1,240 @@
+#include "compare/differ.h"
+
+#include "compare/tags.h"
+#include "model/spelling.h"
+
+enum {
+    PATH_STEPS_SHOWN = 5,
+    LIST_ITEMS_SHOWN = 3,
+    SUBJECT_LENGTH_LIMIT = 300,
+    // Counting for every finding could take quadratic time, so the later counts are lower bounds.
+    COUNTING_STEP_LIMIT = 20 * 1000 * 1000,
+};
+
+void differ_init(struct differ *differ, const struct part *old, const struct part *new,
+                 const struct public_patterns *patterns, struct comparison *out)
+{
+    static const struct public_patterns defaults;
+    *differ = (struct differ){
+        .old = {.part = old, .table = &old->table},
+        .new = {.part = new, .table = &new->table},
+        .patterns = patterns ? patterns : &defaults,
+        .out = out,
+        .arena = &out->arena,
+        .old_is_paired = allocate(old->table.types.count, sizeof(bool)),
+        .new_is_paired = allocate(new->table.types.count, sizeof(bool)),
+    };
+}
+
+void differ_use_models(struct differ *differ, const struct model *old, const struct model *new,
+                       struct name_map *resized_types)
+{
+    differ->architecture = &old->architecture;
+    differ->old.headers = old->headers.present ? &old->headers : NULL;
+    differ->new.headers = new->headers.present ? &new->headers : NULL;
+    differ->resized_types = resized_types;
+}
+
+uint32_t add_start(struct differ *differ, const char *subject, const char *source_name,
+                   bool is_symbol)
+{
+    uint32_t number = (uint32_t)differ->pairs.count + 1;
+    VEC_PUSH(differ->pairs, (struct pair){.subject = subject,
+                                          .source_name = source_name,
+                                          .root = number,
+                                          .is_start = true,
+                                          .is_symbol = is_symbol});
+    return number;
+}
+
+static const char *site_step(struct differ *differ, struct site site)
+{
+    if (site.parameter)
+        return arena_printf(differ->arena, "parameter %zu", site.parameter);
+    return site.is_result ? "result" : site.member;
+}
+
+const char *site_subject(struct differ *differ, struct site site)
+{
+    const char *owner = pair_at(differ, site.pair)->subject, *step = site_step(differ, site);
+    if (!step || strnlen(owner, SUBJECT_LENGTH_LIMIT) == SUBJECT_LENGTH_LIMIT)
+        return owner;
+    return arena_printf(differ->arena, "%s%s%s", owner, site.member ? "." : " ", step);
+}
+
+static const char *pair_subject(struct differ *differ, struct site site, type_id old)
+{
+    const struct type *type = type_at(differ->old.table, old);
+    if (has_own_name(type))
+        return spell_type(differ->arena, differ->old.table, old);
+    // An untagged type that is passed by value has a typedef, which it is named after.
+    return type->name && (site.parameter || site.is_result) ? type->name
+                                                            : site_subject(differ, site);
+}
+
+static struct pair new_pair(struct differ *differ, struct site site, type_id old, type_id new)
+{
+    const struct pair *parent = pair_at(differ, site.pair);
+    const struct type *new_type = type_at(differ->new.table, new);
+    return (struct pair){
+        .old_type = old,
+        .new_type = new,
+        .subject = pair_subject(differ, site, old),
+        .source_name = has_own_name(new_type) ? new_type->name : parent->source_name,
+        .step = site_step(differ, site),
+        .parent = site.pair,
+        .root = parent->root,
+        .depth = parent->depth + 1,
+        .under_declaration = parent->under_declaration,
+    };
+}
+
+uint32_t add_pair(struct differ *differ, struct site site, type_id old, type_id new, bool shared)
+{
+    uint32_t unshared = 0;
+    uint32_t *number = shared ? map_slot(&differ->pair_by_types, key_of_pair(old, new)) : &unshared;
+    if (!*number) {
+        struct pair pair = new_pair(differ, site, old, new);
+        VEC_PUSH(differ->pairs, pair);
+        *number = (uint32_t)differ->pairs.count;
+        differ->old_is_paired[old] = differ->new_is_paired[new] = true;
+    }
+    struct pair *pair = pair_at(differ, *number);
+    VEC_PUSH(differ->referrers, (struct referrer){site.pair, pair->first_referrer});
+    pair->first_referrer = (uint32_t)differ->referrers.count;
+    return *number;
+}
+
+void compare_queued_pairs(struct differ *differ)
+{
+    while (differ->compared_count < differ->pairs.count) {
+        uint32_t number = (uint32_t)++differ->compared_count;
+        const struct pair *pair = pair_at(differ, number);
+        if (pair->is_start)
+            continue;
+        enum type_kind kind = type_at(differ->old.table, pair->old_type)->kind;
+        if (kind == TYPE_TYPEDEF)
+            compare_typedefs(differ, number);
+        else if (kind == TYPE_FUNCTION)
+            compare_functions(differ, number, pair->old_type, pair->new_type);
+        else
+            compare_tags(differ, number);
+    }
+}
+
+struct finding *report_at(struct differ *differ, struct site site, enum rule_id rule,
+                          const char *old_value, const char *new_value)
+{
+    VEC_PUSH(differ->placed, (struct placed_finding){differ->out->findings.count, site.pair});
+    struct finding *finding =
+        finding_add(differ->out, rule, site_subject(differ, site), old_value, new_value);
+    finding->source_name = pair_at(differ, site.pair)->source_name;
+    return finding;
+}
+
+const char *summarise_list(struct arena *arena, const string_list *items)
+{
+    AUTO_VEC text_buffer text = {0};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < items->count; i++) {
+        hash = hash_mix(hash, hash_string(items->items[i]));
+        if (i < LIST_ITEMS_SHOWN)
+            text_printf(&text, "%s%s", i ? ", " : "", items->items[i]);
+    }
+    if (items->count > LIST_ITEMS_SHOWN)
+        text_printf(&text, " and %zu more (%08x)", items->count - LIST_ITEMS_SHOWN, (uint32_t)hash);
+    return text_take(&text, arena);
+}
+
+static const char *path_to(struct differ *differ, const struct pair *pair)
+{
+    const struct pair *root = pair_at(differ, pair->root), *shown[PATH_STEPS_SHOWN];
+    if (pair == root || (!root->is_symbol && pair->depth == 1))
+        return NULL;
+    size_t count = 0;
+    for (; pair != root && count < PATH_STEPS_SHOWN; pair = pair_at(differ, pair->parent))
+        shown[count++] = pair;
+    AUTO_VEC text_buffer path = {0};
+    text_printf(&path, "%s%s", root->subject, pair == root ? "" : " -> ...");
+    while (count--) {
+        pair = shown[count];
+        if (pair->step)
+            text_printf(&path, " -> %s", pair->step);
+        if (has_own_name(type_at(differ->old.table, pair->old_type)) &&
+            !same_text(pair->subject, pair_at(differ, pair->parent)->subject))
+            text_printf(&path, " -> %s", pair->subject);
+    }
+    return text_take(&path, differ->arena);
+}
+
+struct counter {
+    uint32_t *visited_for;
+    VEC(uint32_t) stack;
+    size_t steps;
+};
+
+static void count_affected(const struct differ *differ, struct counter *counter, uint32_t start,
+                           struct finding *finding)
+{
+    counter->stack.count = 0;
+    VEC_PUSH(counter->stack, start);
+    counter->visited_for[start] = start;
+    while (counter->stack.count && counter->steps < COUNTING_STEP_LIMIT) {
+        const struct pair *pair = pair_at(differ, VEC_POP(counter->stack));
+        finding->affected += pair->is_symbol;
+        for (uint32_t link = pair->first_referrer; link; counter->steps++) {
+            const struct referrer *referrer = &differ->referrers.items[link - 1];
+            link = referrer->next;
+            if (counter->visited_for[referrer->pair] != start) {
+                counter->visited_for[referrer->pair] = start;
+                VEC_PUSH(counter->stack, referrer->pair);
+            }
+        }
+    }
+    const struct pair *pair = pair_at(differ, start);
+    finding->affected_is_lower_bound = counter->stack.count && !pair->is_start;
+    if (!finding->affected)
+        finding->affected = pair_at(differ, pair->root)->is_symbol;
+}
+
+static void place_findings(struct differ *differ)
+{
+    AUTO_FREE uint32_t *visited_for = allocate(differ->pairs.count + 1, sizeof *visited_for);
+    AUTO_FREE size_t *first_finding = allocate(differ->pairs.count + 1, sizeof *first_finding);
+    struct counter counter = {.visited_for = visited_for};
+    FOR_EACH (placed, differ->placed) {
+        struct finding *finding = &differ->out->findings.items[placed->finding];
+        if (first_finding[placed->pair]) {
+            const struct finding *first =
+                &differ->out->findings.items[first_finding[placed->pair] - 1];
+            finding->path = first->path;
+            finding->affected = first->affected;
+            finding->affected_is_lower_bound = first->affected_is_lower_bound;
+            continue;
+        }
+        first_finding[placed->pair] = placed->finding + 1;
+        finding->path = path_to(differ, pair_at(differ, placed->pair));
+        count_affected(differ, &counter, placed->pair, finding);
+    }
+    free(counter.stack.items);
+}
+
+static void side_deinit(struct side *side)
+{
+    name_map_deinit(&side->values.by_name);
+    free(side->values.values.items);
+}
+
+void differ_finish(struct differ *differ)
+{
+    compare_queued_pairs(differ);
+    place_findings(differ);
+    side_deinit(&differ->old);
+    side_deinit(&differ->new);
+    free(differ->pairs.items);
+    map_deinit(&differ->pair_by_types);
+    free(differ->referrers.items);
+    free(differ->placed.items);
+    free(differ->old_is_paired);
+    free(differ->new_is_paired);
+}

@@ -1,0 +1,236 @@
+#include "compare/fields.h"
+
+#include <sys/param.h>
+
+#include "compare/match.h"
+#include "compare/patterns.h"
+
+// How many levels of named structs a member may have moved into or out of.
+enum { REGROUPING_DEPTH_LIMIT = 4 };
+
+static int compare_spans(const void *a, const void *b)
+{
+    return ORDER(((const struct span *)a)->start, ((const struct span *)b)->start);
+}
+
+void spans_merge(span_set *spans)
+{
+    VEC_SORT(*spans, compare_spans);
+    size_t kept = 0;
+    FOR_EACH (span, *spans) {
+        if (kept && span->start <= spans->items[kept - 1].end)
+            spans->items[kept - 1].end = MAX(spans->items[kept - 1].end, span->end);
+        else if (span->end > span->start)
+            spans->items[kept++] = *span;
+    }
+    spans->count = kept;
+}
+
+static int compare_field_with_span(const void *key, const void *item)
+{
+    const struct field *field = key;
+    const struct span *span = item;
+    return field->end <= span->start ? -1 : field->start >= span->end;
+}
+
+bool spans_overlap(const span_set *spans, const struct field *field)
+{
+    return spans->count && bsearch(field, spans->items, spans->count, sizeof *spans->items,
+                                   compare_field_with_span);
+}
+
+// Appends the members of `whole`, which has a struct or union type.
+static bool open_up(const struct type_table *table, struct field whole, field_list *fields)
+{
+    AUTO_VEC field_list pending = {0};
+    const char *holder = whole.holder ? whole.holder : whole.name;
+    whole.name = NULL;
+    VEC_PUSH(pending, whole);
+    for (size_t steps = 0; pending.count; steps++) {
+        struct field field = VEC_POP(pending);
+        const struct type *type = type_resolved(table, field.type);
+        if (steps > FIELD_LIMIT || fields->count > FIELD_LIMIT)
+            return false;
+        if (field.name)
+            VEC_PUSH(*fields, field);
+        for (size_t i = !field.name && is_complete_record(type) ? type->members.count : 0; i--;) {
+            const struct member *member = &type->members.items[i];
+            uint64_t start = field.start + member->bit_offset;
+            VEC_PUSH(pending, (struct field){.name = member->name,
+                                             .start = start,
+                                             .end = start + member_bits(table, member),
+                                             .type = member->type,
+                                             .is_bit_field = member->bit_size,
+                                             .holder = holder});
+        }
+    }
+    return true;
+}
+
+static void join(struct field_match *match, size_t old, size_t new)
+{
+    match->old.items[old].partner = (uint32_t) new + 1;
+    match->new.items[new].partner = (uint32_t)old + 1;
+}
+
+static bool is_group(const struct type_table *table, const struct field *field)
+{
+    return is_complete_record(type_resolved(table, field->type));
+}
+
+static bool same_place(const struct field *old, const struct field *new)
+{
+    return old->start == new->start && old->end == new->end;
+}
+
+bool are_interchangeable(struct differ *differ, uint32_t pair, const struct field *old,
+                         const struct field *new)
+{
+    return same_place(old, new) && ((old->is_bit_field && new->is_bit_field) ||
+                                    match_types(differ, (struct site){.pair = pair}, old->type,
+                                                new->type, USE_TRIAL) != CHANGE_REPRESENTATION);
+}
+
+// Nearly always nothing has changed, and this saves the tables and the patterns.
+static bool match_in_order(struct differ *differ, struct field_match *match)
+{
+    if (match->old.count != match->new.count)
+        return false;
+    for (size_t i = 0; i < match->old.count; i++) {
+        const struct field *old = &match->old.items[i], *new = &match->new.items[i];
+        if (!same_place(old, new) || !same_text(old->name, new->name) ||
+            type_resolved(differ->old.table, old->type)->kind !=
+                type_resolved(differ->new.table, new->type)->kind)
+            return false;
+    }
+    for (size_t i = 0; i < match->old.count; i++)
+        join(match, i, i);
+    return true;
+}
+
+// Reserved members are space rather than members, so they get no partners. Nor does a member that
+// became a struct or stopped being one, since its contents may be what it was.
+static void match_by_name(struct differ *differ, struct field_match *match)
+{
+    CLEANUP(name_map_deinit) struct name_map first = {0};
+    AUTO_FREE uint32_t *next = allocate(match->new.count, sizeof *next);
+    for (size_t i = match->new.count; i--;) {
+        struct field *new = &match->new.items[i];
+        new->is_reserved = is_reserved_member(differ->patterns, new->name);
+        struct name_entry *entry = name_map_entry(&first, new->name);
+        next[i] = entry->value;
+        entry->value = (uint32_t)i + 1;
+    }
+    for (size_t i = 0; i < match->old.count; i++) {
+        struct field *old = &match->old.items[i];
+        old->is_reserved = is_reserved_member(differ->patterns, old->name);
+        struct name_entry *entry = name_map_entry(&first, old->name);
+        if (old->is_reserved || !entry->value)
+            continue;
+        size_t index = entry->value - 1;
+        const struct field *new = &match->new.items[index];
+        if (is_group(differ->old.table, old) == is_group(differ->new.table, new) ||
+            old->start != new->start) {
+            entry->value = next[index];
+            join(match, i, index);
+        }
+    }
+}
+
+static bool is_loose(const struct field *field)
+{
+    return !field->partner && !field->is_reserved;
+}
+
+static void match_by_place(struct differ *differ, uint32_t pair, struct field_match *match)
+{
+    CLEANUP(map_deinit) struct map first = {0};
+    AUTO_FREE uint32_t *next = allocate(match->new.count, sizeof *next);
+    for (size_t i = match->new.count; i--;) {
+        if (is_loose(&match->new.items[i])) {
+            uint32_t *head = map_slot(&first, match->new.items[i].start);
+            next[i] = *head;
+            *head = (uint32_t)i + 1;
+        }
+    }
+    for (size_t i = 0; i < match->old.count; i++) {
+        const struct field *old = &match->old.items[i];
+        for (uint32_t *link = map_slot(&first, old->start); is_loose(old) && *link;
+             link = &next[*link - 1]) {
+            if (are_interchangeable(differ, pair, old, &match->new.items[*link - 1])) {
+                join(match, i, *link - 1);
+                *link = next[*link - 1];
+                break;
+            }
+        }
+    }
+}
+
+static void list_loose_spans(const field_list *fields, span_set *spans)
+{
+    FOR_EACH (field, *fields)
+        if (is_loose(field))
+            VEC_PUSH(*spans, (struct span){field->start, field->end});
+    spans_merge(spans);
+}
+
+// Opens up each struct without a partner that lies where the other side has members without one.
+static bool regroup(const struct type_table *table, field_list *fields, const span_set *others)
+{
+    field_list opened = {0};
+    bool changed = false;
+    FOR_EACH (field, *fields) {
+        size_t count = opened.count;
+        if (is_loose(field) && is_group(table, field) && spans_overlap(others, field) &&
+            open_up(table, *field, &opened)) {
+            changed = true;
+        } else {
+            opened.count = count;
+            VEC_PUSH(opened, *field);
+        }
+    }
+    free(changed ? fields->items : opened.items);
+    if (changed)
+        *fields = opened;
+    return changed;
+}
+
+static bool regroup_both(struct differ *differ, struct field_match *match)
+{
+    AUTO_VEC span_set old_spans = {0};
+    AUTO_VEC span_set new_spans = {0};
+    list_loose_spans(&match->old, &old_spans);
+    list_loose_spans(&match->new, &new_spans);
+    bool changed = regroup(differ->old.table, &match->old, &new_spans);
+    changed |= regroup(differ->new.table, &match->new, &old_spans);
+    if (!changed)
+        return false;
+    FOR_EACH (field, match->old)
+        field->partner = 0;
+    FOR_EACH (field, match->new)
+        field->partner = 0;
+    return true;
+}
+
+bool match_fields(struct differ *differ, uint32_t pair, struct field_match *match)
+{
+    if (!open_up(differ->old.table, (struct field){.type = pair_at(differ, pair)->old_type},
+                 &match->old) ||
+        !open_up(differ->new.table, (struct field){.type = pair_at(differ, pair)->new_type},
+                 &match->new))
+        return false;
+    if (match_in_order(differ, match))
+        return true;
+    for (int depth = 0;; depth++) {
+        match_by_name(differ, match);
+        match_by_place(differ, pair, match);
+        if (depth == REGROUPING_DEPTH_LIMIT || !regroup_both(differ, match))
+            return match->old.count <= FIELD_LIMIT && match->new.count <= FIELD_LIMIT;
+    }
+}
+
+void field_match_deinit(struct field_match *match)
+{
+    free(match->old.items);
+    free(match->new.items);
+}

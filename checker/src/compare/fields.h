@@ -1,0 +1,38 @@
+// The members of a struct or union as a program sees them, and which became which.
+#pragma once
+
+#include "compare/differ.h"
+
+struct field {
+    const char *name;
+    uint64_t start, end; // in bits
+    type_id type;
+    bool is_bit_field, is_reserved;
+    const char *holder; // the named member that it was taken out of, or NULL
+    uint32_t partner;   // 1 + its index on the other side, or 0
+};
+
+typedef VEC(struct field) field_list;
+
+struct field_match {
+    field_list old, new; // in the order of declaration, with anonymous members opened up
+};
+
+// False if there are more fields than the limit.
+bool match_fields(struct differ *differ, uint32_t pair, struct field_match *match);
+void field_match_deinit(struct field_match *match);
+
+// Whether the two lie on the same bits, and read them in the same way.
+bool are_interchangeable(struct differ *differ, uint32_t pair, const struct field *old,
+                         const struct field *new);
+
+struct span {
+    uint64_t start, end;
+};
+
+// Sets of bits. Push the spans, merge them, and then ask.
+typedef VEC(struct span) span_set;
+void spans_merge(span_set *spans);
+bool spans_overlap(const span_set *spans, const struct field *field);
+
+enum { FIELD_LIMIT = 1000 * 1000 };

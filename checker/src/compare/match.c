@@ -1,0 +1,269 @@
+#include "compare/match.h"
+
+#include <elf.h>
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "compare/tags.h"
+#include "model/spelling.h"
+
+struct walk {
+    struct differ *differ;
+    struct site site;
+    type_id old, new;
+    enum usage usage;
+    bool behind_pointer, through_typedef;
+    unsigned old_qualifiers, new_qualifiers; // an array's are its elements'
+    enum change change;
+};
+
+static void note(struct walk *walk, enum change change)
+{
+    walk->change = MAX(walk->change, change);
+}
+
+static void queue(struct walk *walk, type_id old, type_id new, bool shared)
+{
+    if (walk->usage != USE_TRIAL)
+        add_pair(walk->differ, walk->site, old, new, shared);
+}
+
+static void compare_qualifiers(struct walk *walk)
+{
+    const struct differ *differ = walk->differ;
+    unsigned changed = walk->old_qualifiers ^ walk->new_qualifiers;
+    if (changed & (FLAG_CONST | FLAG_VOLATILE))
+        note(walk, CHANGE_SPELLING);
+    if (changed & FLAG_ATOMIC &&
+        !((differ->old.part->unknown | differ->new.part->unknown) & UNKNOWN_ATOMIC)) {
+        // An atomic type of such a size is aligned to its size.
+        const struct type *type = type_at(differ->old.table, walk->old);
+        bool realigned =
+            type->size <= 16 && !(type->size & (type->size - 1)) && type->alignment < type->size;
+        note(walk, realigned ? CHANGE_REPRESENTATION : CHANGE_ATOMICITY);
+    }
+    walk->old_qualifiers = walk->new_qualifiers = 0;
+}
+
+static bool is_integer(const struct type *type, enum usage usage)
+{
+    return type->kind == TYPE_ENUM || type->encoding == ENCODING_SIGNED ||
+           type->encoding == ENCODING_UNSIGNED ||
+           (type->encoding == ENCODING_BOOLEAN && usage == USE_BIT_FIELD);
+}
+
+// Floats of one size can differ in format: x87 or double-double against IEEE, and bfloat16.
+static bool has_unusual_format(const struct architecture *architecture, const struct type *type)
+{
+    unsigned machine = architecture ? architecture->machine : EM_NONE;
+    if (machine == EM_X86_64 || machine == EM_386)
+        return strstr(type->name, "long double") || strstr(type->name, "64x") ||
+               strstr(type->name, "80") || strstr(type->name, "bf16");
+    if (machine == EM_PPC64 || machine == EM_PPC)
+        return type->size > 8 && (strstr(type->name, "long double") || strstr(type->name, "ibm"));
+    return strstr(type->name, "bf16");
+}
+
+static enum change compare_scalars(const struct walk *walk, const struct type *old,
+                                   const struct type *new)
+{
+    if (old->size != new->size && walk->usage != USE_BIT_FIELD)
+        return CHANGE_REPRESENTATION;
+    if (is_integer(old, walk->usage) && is_integer(new, walk->usage)) {
+        if (old->kind == new->kind &&
+            (old->encoding == ENCODING_SIGNED) != (new->encoding == ENCODING_SIGNED))
+            return CHANGE_SIGNEDNESS;
+        return old->kind == new->kind &&same_text(old->name, new->name) ? CHANGE_NONE
+                                                                        : CHANGE_SPELLING;
+    }
+    if (old->kind != new->kind || old->encoding != new->encoding)
+        return CHANGE_REPRESENTATION;
+    if (same_text(old->name, new->name))
+        return CHANGE_NONE;
+    const struct architecture *architecture = walk->differ->architecture;
+    bool differs = old->encoding == ENCODING_OTHER ||
+                   has_unusual_format(architecture, old) != has_unusual_format(architecture, new);
+    return differs ? CHANGE_REPRESENTATION : CHANGE_NONE;
+}
+
+static bool is_held_by_value(const struct walk *walk)
+{
+    return !walk->behind_pointer && walk->usage != USE_BY_NAME;
+}
+
+static void match_tags(struct walk *walk, type_id old_id, type_id new_id)
+{
+    struct differ *differ = walk->differ;
+    const struct type *old = type_at(differ->old.table, old_id),
+                      *new = type_at(differ->new.table, new_id);
+    if (is_record(old) && are_distinct_tags(differ, walk->site.pair, old, new))
+        note(walk, CHANGE_REPRESENTATION);
+    else if (is_held_by_value(walk) || !is_opaque(differ, walk->site.pair, old))
+        queue(walk, old_id, new_id, true);
+}
+
+static type_id element_of(const struct type_table *table, type_id id)
+{
+    id = type_at(table, id)->resolved;
+    while (type_at(table, id)->kind == TYPE_ARRAY)
+        id = type_at(table, type_at(table, id)->target)->resolved;
+    return id;
+}
+
+// A typedef that both sides use answers for itself, once.
+static bool stops_at_typedef(struct walk *walk)
+{
+    struct differ *differ = walk->differ;
+    const struct type *old = type_at(differ->old.table, walk->old),
+                      *new = type_at(differ->new.table, walk->new);
+    type_id old_id = old->kind == TYPE_QUALIFIED ? old->target : walk->old;
+    type_id new_id = new->kind == TYPE_QUALIFIED ? new->target : walk->new;
+    const struct type *old_name = type_at(differ->old.table, old_id),
+                      *new_name = type_at(differ->new.table, new_id);
+    walk->through_typedef |= old_name->kind == TYPE_TYPEDEF || new_name->kind == TYPE_TYPEDEF;
+    if (old_name->kind != TYPE_TYPEDEF || new_name->kind != TYPE_TYPEDEF ||
+        !same_text(old_name->name, new_name->name))
+        return false;
+    // Whether a typedef of void may change depends on the use: a handle may, a result may not.
+    if (!walk->behind_pointer && walk->usage != USE_BY_NAME &&
+        (old->resolved == VOID_TYPE) != (new->resolved == VOID_TYPE))
+        return false;
+    unsigned inner = old_name->total_qualifiers | new_name->total_qualifiers;
+    walk->old_qualifiers |= old->total_qualifiers | inner;
+    walk->new_qualifiers |= new->total_qualifiers | inner;
+    compare_qualifiers(walk);
+    queue(walk, old_id, new_id, true);
+
+    // The typedef's own comparison takes it that the struct may be opaque.
+    old_id = element_of(differ->old.table, old_id);
+    new_id = element_of(differ->new.table, new_id);
+    old = type_at(differ->old.table, old_id);
+    new = type_at(differ->new.table, new_id);
+    if (is_held_by_value(walk) && is_tagged(old) && is_tagged(new) &&
+        is_record(old) == is_record(new) && is_opaque(differ, walk->site.pair, old))
+        queue(walk, old_id, new_id, true);
+    return true;
+}
+
+static bool match_arrays(struct walk *walk, const struct type *old, const struct type *new)
+{
+    bool unbounded = (old->flags | new->flags) & FLAG_UNBOUNDED;
+    if ((old->flags ^ new->flags) & FLAG_VECTOR || (old->length != new->length && !unbounded)) {
+        note(walk, CHANGE_REPRESENTATION);
+        return false;
+    }
+    // Any change in size is the finding of the struct or object that holds the array.
+    if (old->length != new->length)
+        note(walk, CHANGE_SPELLING);
+    return true;
+}
+
+// Compares one level. True if the walk goes on to the targets.
+static bool match_level(struct walk *walk)
+{
+    struct differ *differ = walk->differ;
+    walk->old_qualifiers |= type_at(differ->old.table, walk->old)->total_qualifiers;
+    walk->new_qualifiers |= type_at(differ->new.table, walk->new)->total_qualifiers;
+    walk->old = type_at(differ->old.table, walk->old)->resolved;
+    walk->new = type_at(differ->new.table, walk->new)->resolved;
+    const struct type *old = type_at(differ->old.table, walk->old),
+                      *new = type_at(differ->new.table, walk->new);
+    if (old->kind == TYPE_ARRAY && new->kind == TYPE_ARRAY)
+        return match_arrays(walk, old, new);
+    if (old->kind != TYPE_FUNCTION)
+        compare_qualifiers(walk);
+
+    if (old->kind == TYPE_POINTER && new->kind == TYPE_POINTER) {
+        walk->behind_pointer = true;
+        return !differ->stop_at_pointers;
+    }
+    if (old->kind == TYPE_VOID || new->kind == TYPE_VOID) {
+        if (old->kind != new->kind)
+            note(walk, walk->behind_pointer ? CHANGE_POINTEE : CHANGE_REPRESENTATION);
+    } else if (is_tagged(old) && is_tagged(new) && is_record(old) == is_record(new)) {
+        match_tags(walk, walk->old, walk->new);
+    } else if (old->kind == TYPE_FUNCTION && new->kind == TYPE_FUNCTION) {
+        queue(walk, walk->old, walk->new, walk->through_typedef);
+    } else if ((old->kind == TYPE_BASE || old->kind == TYPE_ENUM) &&
+               (new->kind == TYPE_BASE || new->kind == TYPE_ENUM)) {
+        note(walk, compare_scalars(walk, old, new));
+    } else {
+        note(walk, CHANGE_REPRESENTATION);
+    }
+    return false;
+}
+
+enum change match_types(struct differ *differ, struct site site, type_id old, type_id new,
+                        enum usage usage)
+{
+    struct walk walk = {.differ = differ, .site = site, .old = old, .new = new, .usage = usage};
+    while (!stops_at_typedef(&walk) && match_level(&walk)) {
+        walk.old = type_at(differ->old.table, walk.old)->target;
+        walk.new = type_at(differ->new.table, walk.new)->target;
+    }
+    return walk.change;
+}
+
+// A typedef's name alone would let a waiver outlive a later change to what it stands for.
+static const char *spell_with_meaning(struct arena *arena, const struct type_table *table,
+                                      type_id id)
+{
+    const char *spelled = spell_type(arena, table, id);
+    const struct type *type = type_at(table, id);
+    if (type->kind == TYPE_QUALIFIED)
+        type = type_at(table, type->target);
+    if (type->kind != TYPE_TYPEDEF)
+        return spelled;
+    return arena_printf(arena, "%s (%s)", spelled, spell_type(arena, table, type->resolved));
+}
+
+void report_change(struct differ *differ, struct site site, enum change change,
+                   enum rule_id breaking_rule, type_id old, type_id new)
+{
+    const enum rule_id by_change[] = {
+        [CHANGE_SPELLING] = RULE_TYPE_RESPELLED,      [CHANGE_SIGNEDNESS] = RULE_SIGNEDNESS_CHANGED,
+        [CHANGE_POINTEE] = RULE_POINTER_TYPE_CHANGED, [CHANGE_ATOMICITY] = RULE_ATOMICITY_CHANGED,
+        [CHANGE_REPRESENTATION] = breaking_rule,
+    };
+    if (change == CHANGE_NONE)
+        return;
+    const char *old_value = spell_with_meaning(differ->arena, differ->old.table, old);
+    const char *new_value = spell_with_meaning(differ->arena, differ->new.table, new);
+    struct finding *finding = report_at(differ, site, by_change[change], old_value, new_value);
+    uint64_t old_size = type_at(differ->old.table, old)->size,
+             new_size = type_at(differ->new.table, new)->size;
+    if (change == CHANGE_REPRESENTATION && old_size != new_size && old_size && new_size)
+        finding->detail = arena_printf(
+            differ->arena, "It takes %" PRIu64 " bytes, not %" PRIu64 ".", new_size, old_size);
+}
+
+bool alignments_are_comparable(const struct differ *differ, const struct type *old,
+                               const struct type *new)
+{
+    if ((old->flags | new->flags) & FLAG_EXACT_ALIGNMENT)
+        return old->flags & new->flags &FLAG_EXACT_ALIGNMENT;
+    return !((differ->old.part->unknown ^ differ->new.part->unknown) & UNKNOWN_ALIGNMENT);
+}
+
+void compare_typedefs(struct differ *differ, uint32_t number)
+{
+    const struct type *old = type_at(differ->old.table, pair_at(differ, number)->old_type);
+    const struct type *new = type_at(differ->new.table, pair_at(differ, number)->new_type);
+    const struct type *old_target = type_at(differ->old.table, old->target);
+    const struct type *new_target = type_at(differ->new.table, new->target);
+    struct site site = {.pair = number};
+    enum change change = match_types(differ, site, old->target, new->target, USE_BY_NAME);
+    // A handle that gained or lost its type.
+    if ((old_target->resolved == VOID_TYPE) != (new_target->resolved == VOID_TYPE))
+        change = CHANGE_POINTEE;
+    report_change(differ, site, change, RULE_TYPEDEF_CHANGED, old->target, new->target);
+
+    bool own_alignment =
+        old->alignment != old_target->alignment || new->alignment != new_target->alignment;
+    if (change != CHANGE_REPRESENTATION && own_alignment && old->alignment != new->alignment &&
+        old->size &&alignments_are_comparable(differ, old, new))
+        report_at(differ, site, RULE_TYPE_ALIGNMENT_CHANGED,
+                  spell_integer(differ->arena, old->alignment, false),
+                  spell_integer(differ->arena, new->alignment, false))
+            ->unit = "bytes";
+}

@@ -1,0 +1,7 @@
+// Names that say a member or enumerator is not there for its own sake.
+#pragma once
+
+#include "compare/compare.h"
+
+bool is_reserved_member(const struct public_patterns *patterns, const char *name);
+bool is_end_marker_name(const struct public_patterns *patterns, const char *name);

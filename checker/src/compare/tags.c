@@ -1,0 +1,142 @@
+#include "compare/tags.h"
+
+#include "model/naming.h"
+#include "model/spelling.h"
+
+// Thousands of units can each have their own "struct state". Past this, they pair in order.
+enum { SIMILARITY_CANDIDATE_LIMIT = 64 };
+
+type_id find_namesake(const struct part *part, const struct type *type)
+{
+    type_id found = NO_TYPE;
+    struct type_range candidates = part_find_types(part, type->name);
+    FOR_EACH (id, candidates) {
+        const struct type *candidate = type_at(&part->table, *id);
+        if (name_space(candidate->kind, candidate->flags) != name_space(type->kind, type->flags))
+            continue;
+        found = *id;
+        if (!(candidate->flags & FLAG_INCOMPLETE))
+            break;
+    }
+    return found;
+}
+
+bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *old)
+{
+    const struct part *headers = differ->old.headers;
+    if (!headers || headers == differ->old.part)
+        return false;
+    type_id declared = find_namesake(headers, old);
+    if (declared)
+        return type_at(&headers->table, declared)->flags & FLAG_INCOMPLETE;
+    // The header has something else in its place, such as a pointer to void.
+    return pair_at(differ, from_pair)->under_declaration;
+}
+
+bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *old,
+                       const struct type *new)
+{
+    if (!has_own_name(old) || !has_own_name(new) || same_text(old->name, new->name))
+        return false;
+    if (!find_namesake(differ->new.part, old) && !find_namesake(differ->old.part, new))
+        return false;
+    // Behind the headers' back, the library may cast a handle to whatever it likes.
+    if (is_opaque(differ, from_pair, old))
+        return find_namesake(differ->old.headers, old) && !differ->new.headers;
+    return (old->flags | new->flags) & FLAG_INCOMPLETE || old->size != new->size;
+}
+
+type_id most_similar(const struct type *type, const struct type_table *table,
+                     const type_id *candidates, size_t count)
+{
+    CLEANUP(name_map_deinit) struct name_map names = {0};
+    FOR_EACH (member, type->members)
+        if (member->name && count > 1)
+            name_map_entry(&names, member->name)->value = 1;
+    type_id best = NO_TYPE;
+    size_t best_score = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct type *candidate = type_at(table, candidates[i]);
+        size_t score =
+            1 + (candidate->variant == type->variant) + 2 * (candidate->size == type->size);
+        FOR_EACH (member, candidate->members)
+            score += member->name ? 4 * name_map_get(&names, member->name) : 0;
+        if (score > best_score) {
+            best_score = score;
+            best = candidates[i];
+        }
+    }
+    return best;
+}
+
+static void list_definitions(const struct type_table *table, type_id id, type_list *definitions)
+{
+    const struct type *type = type_at(table, id);
+    if (!(type->flags & FLAG_INCOMPLETE)) {
+        VEC_PUSH(*definitions, id);
+        return;
+    }
+    FOR_EACH (candidate, type->members) {
+        const struct type *definition = type_at(table, candidate->type);
+        if (definition->kind == type->kind && !(definition->flags & FLAG_INCOMPLETE))
+            VEC_PUSH(*definitions, candidate->type);
+    }
+}
+
+// Any of the old definitions may be the one that is meant, so each is held against its successor.
+static void pair_candidates(struct differ *differ, struct site site, const type_list *old,
+                            const type_list *new)
+{
+    bool from_old = old->count <= new->count;
+    const type_list *fewer = from_old ? old : new, *more = from_old ? new : old;
+    for (size_t i = 0; i < fewer->count; i++) {
+        const struct type *type =
+            type_at(from_old ? differ->old.table : differ->new.table, fewer->items[i]);
+        type_id other = more->count > SIMILARITY_CANDIDATE_LIMIT
+                            ? more->items[i]
+                            : most_similar(type, from_old ? differ->new.table : differ->old.table,
+                                           more->items, more->count);
+        add_pair(differ, site, from_old ? fewer->items[i] : other,
+                 from_old ? other : fewer->items[i], true);
+    }
+}
+
+static void compare_incomplete(struct differ *differ, uint32_t number)
+{
+    const struct pair pair = *pair_at(differ, number);
+    struct site site = {.pair = number};
+    AUTO_VEC type_list old = {0};
+    AUTO_VEC type_list new = {0};
+    list_definitions(differ->old.table, pair.old_type, &old);
+    list_definitions(differ->new.table, pair.new_type, &new);
+    bool in_headers = differ->old.headers == differ->old.part;
+    if (old.count && new.count)
+        pair_candidates(differ, site, &old, &new);
+    else if (in_headers && old.count)
+        report_at(differ, site, RULE_TYPE_BECAME_OPAQUE, "defined", "declared");
+    else if (in_headers && new.count)
+        report_at(differ, site, RULE_DECLARATION_ADDED, "declared", "defined");
+    else if (old.count && !(differ->old.headers && differ->new.headers))
+        VEC_PUSH(differ->out->unchecked,
+                 arena_printf(differ->arena,
+                              "the new build's debug information does not define %s, which %s "
+                              "reaches; dump both builds with --header to say whether it is public",
+                              pair.subject, pair_at(differ, pair.root)->subject));
+}
+
+void compare_tags(struct differ *differ, uint32_t number)
+{
+    const struct pair *pair = pair_at(differ, number);
+    const struct type *old = type_at(differ->old.table, pair->old_type);
+    const struct type *new = type_at(differ->new.table, pair->new_type);
+    if (has_own_name(old) &&
+        (!has_own_name(new) || !same_text(old->name, new->name) || old->kind != new->kind))
+        report_at(differ, (struct site){.pair = number}, RULE_TYPE_RENAMED, pair->subject,
+                  spell_type(differ->arena, differ->new.table, pair->new_type));
+    if ((old->flags | new->flags) & FLAG_INCOMPLETE)
+        compare_incomplete(differ, number);
+    else if (old->kind == TYPE_ENUM)
+        compare_enums(differ, number);
+    else
+        compare_records(differ, number);
+}

@@ -1,0 +1,25 @@
+// What structs, unions and enums have in common: a name that can change, and maybe no definition.
+#pragma once
+
+#include "compare/differ.h"
+
+static inline bool has_own_name(const struct type *type)
+{
+    return type->name && !(type->flags & FLAG_ANONYMOUS);
+}
+
+// The part's type of the same name and kind, a complete one if there is one. NO_TYPE if none.
+type_id find_namesake(const struct part *part, const struct type *type);
+
+// Whether programs cannot know the members, because the old headers do not give them.
+bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *old);
+
+// Whether two tags of different names are two types, rather than one that was renamed.
+bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *old,
+                       const struct type *new);
+
+// The candidate that is most like `type`: how many members agree in name, then its size.
+type_id most_similar(const struct type *type, const struct type_table *table,
+                     const type_id *candidates, size_t count);
+
+void compare_tags(struct differ *differ, uint32_t pair);

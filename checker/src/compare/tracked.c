@@ -1,0 +1,64 @@
+// The layouts parts. These types are private, so any change is drift and none is a break.
+#include "compare/tags.h"
+#include "compare/values.h"
+
+static void compare_named(struct differ *differ, const char *name, bool shared_only)
+{
+    AUTO_VEC type_list old = {0};
+    AUTO_VEC type_list new = {0};
+    part_find_records(differ->old.part, name, &old);
+    part_find_records(differ->new.part, name, &new);
+    struct site site = {.pair = add_start(differ, name, name, false)};
+    if (old.count != new.count && !shared_only)
+        report_at(differ, site, RULE_TRACKED_LAYOUT_CHANGED,
+                  old.count ? arena_printf(differ->arena, "%zu definition(s)", old.count) : NULL,
+                  new.count ? arena_printf(differ->arena, "%zu definition(s)", new.count) : NULL);
+    if (!old.count)
+        return;
+    FOR_EACH (id, new)
+        add_pair(
+            differ, site,
+            most_similar(type_at(differ->new.table, *id), differ->old.table, old.items, old.count),
+            *id, true);
+}
+
+static void compare_tracked(const struct part *old, const struct part *new, bool shared_only,
+                            struct comparison *out)
+{
+    // No member counts as reserved, since a change to the padding is worth a review too.
+    static const char *no_name = "";
+    static const struct public_patterns patterns = {.reserved_members = {&no_name, 1, 1}};
+    size_t first = out->findings.count;
+    struct differ differ;
+    differ_init(&differ, old, new, &patterns, out);
+    differ.stop_at_pointers = true;
+    CLEANUP(name_map_deinit) struct name_map names = {0};
+    FOR_EACH (root, old->roots)
+        name_map_entry(&names, type_at(&old->table, *root)->name);
+    FOR_EACH (root, new->roots)
+        name_map_entry(&names, type_at(&new->table, *root)->name);
+    FOR_EACH (entry, names.entries)
+        compare_named(&differ, entry->name, shared_only);
+    if (!shared_only)
+        compare_constants(&differ);
+    differ_finish(&differ);
+
+    for (size_t i = first; i < out->findings.count; i++) {
+        struct finding *finding = &out->findings.items[i];
+        if (!finding->cause && finding->rule != RULE_TRACKED_LAYOUT_CHANGED)
+            finding->cause = rules[finding->rule].id;
+        finding->rule = RULE_TRACKED_LAYOUT_CHANGED;
+    }
+    comparison_sort(out);
+}
+
+void compare_layouts(const struct part *old, const struct part *new, struct comparison *comparison)
+{
+    compare_tracked(old, new, false, comparison);
+}
+
+void compare_shared_layouts(const struct part *old, const struct part *new,
+                            struct comparison *comparison)
+{
+    compare_tracked(old, new, true, comparison);
+}

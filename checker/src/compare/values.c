@@ -1,0 +1,228 @@
+#include "compare/values.h"
+
+#include "compare/patterns.h"
+#include "model/spelling.h"
+
+static void index_value(struct value_index *index, struct constant value)
+{
+    struct name_entry *entry = name_map_entry(&index->by_name, value.name);
+    if (!entry->value) {
+        VEC_PUSH(index->values, value);
+        entry->value = (uint32_t)index->values.count;
+    }
+}
+
+static struct constant value_of(const struct member *enumerator)
+{
+    return (struct constant){enumerator->name, enumerator->value, enumerator->negative};
+}
+
+const struct constant *find_value(struct side *side, const char *name)
+{
+    struct value_index *index = &side->values;
+    const struct part *part = side->headers ? side->headers : side->part;
+    if (!index->built) {
+        index->built = true;
+        FOR_EACH (constant, part->constants)
+            index_value(index, *constant);
+        FOR_EACH (id, part->named) {
+            const struct type *type = type_at(&part->table, *id);
+            if (type->kind == TYPE_ENUM && !(type->flags & FLAG_INCOMPLETE))
+                FOR_EACH (enumerator, type->members)
+                    index_value(index, value_of(enumerator));
+        }
+    }
+    uint32_t number = name_map_get(&index->by_name, name);
+    return number ? &index->values.items[number - 1] : NULL;
+}
+
+static bool same_value(struct constant a, struct constant b)
+{
+    return a.value == b.value && a.negative == b.negative;
+}
+
+static const char *spell_value(struct differ *differ, struct constant value)
+{
+    return spell_integer(differ->arena, value.value, value.negative);
+}
+
+static bool is_ignored(const struct differ *differ, const char *name)
+{
+    return matches_any(&differ->patterns->ignored_constants, name);
+}
+
+static struct finding *report_value(struct differ *differ, uint32_t pair, enum rule_id rule,
+                                    const char *name, const char *old_value, const char *new_value)
+{
+    struct finding *finding =
+        report_at(differ, (struct site){.pair = pair}, rule, old_value, new_value);
+    finding->subjects.items[0] = name;
+    return finding;
+}
+
+struct enum_diff {
+    struct differ *differ;
+    uint32_t pair;
+    const struct type *old, *new;
+    struct name_map old_by_name, new_by_name; // 1 + an index
+    struct map new_by_value; // the same; an added name wins over one that was there
+    bool *is_explained;      // by new index: needs no finding as an addition
+    bool *counts_others;     // by new index
+    bool has_additions;
+
+    // Enumerators in a row whose values changed by the same amount are one finding.
+    struct constant run_old, run_new;
+    string_list before, after;
+};
+
+static void index_enums(struct enum_diff *diff)
+{
+    FOR_EACH (old, diff->old->members)
+        name_map_entry(&diff->old_by_name, old->name)->value = 1;
+    uint64_t highest = 0;
+    for (uint32_t i = 0; i < diff->new->members.count; i++) {
+        const struct member *new = &diff->new->members.items[i];
+        bool added = !name_map_get(&diff->old_by_name, new->name);
+        name_map_entry(&diff->new_by_name, new->name)->value = i + 1;
+        uint32_t *by_value = map_slot(&diff->new_by_value, new->value);
+        if (added || !*by_value)
+            *by_value = i + 1;
+        // It is the last value, the next one, the next bit or the mask of all.
+        uint64_t value = new->value;
+        diff->counts_others[i] =
+            diff->has_additions &&
+            (value - highest <= 1 || value - new[-1].value <= 1 || 2 * highest - value <= 1);
+        diff->has_additions |= added;
+        if (!new->negative && value > highest)
+            highest = value;
+    }
+}
+
+static void end_run(struct enum_diff *diff)
+{
+    struct differ *differ = diff->differ;
+    if (!diff->before.count)
+        return;
+    bool single = diff->before.count == 1;
+    struct finding *finding = report_value(
+        differ, diff->pair, RULE_ENUMERATOR_VALUE_CHANGED, diff->run_old.name,
+        single ? spell_value(differ, diff->run_old) : summarise_list(differ->arena, &diff->before),
+        single ? spell_value(differ, diff->run_new) : summarise_list(differ->arena, &diff->after));
+    uint32_t number = name_map_get(&diff->new_by_name, diff->run_old.name);
+    const char *previous = number > 1 ? diff->new->members.items[number - 2].name : NULL;
+    if (previous && !name_map_get(&diff->old_by_name, previous))
+        finding->cause = arena_printf(differ->arena, "%s was inserted before it", previous);
+    diff->before.count = diff->after.count = 0;
+}
+
+static void extend_run(struct enum_diff *diff, struct constant old, struct constant new)
+{
+    struct differ *differ = diff->differ;
+    if (new.value - old.value != diff->run_new.value - diff->run_old.value)
+        end_run(diff);
+    if (!diff->before.count) {
+        diff->run_old = old;
+        diff->run_new = new;
+    }
+    VEC_PUSH(diff->before,
+             arena_printf(differ->arena, "%s = %s", old.name, spell_value(differ, old)));
+    VEC_PUSH(diff->after,
+             arena_printf(differ->arena, "%s = %s", new.name, spell_value(differ, new)));
+}
+
+static void report_missing(struct enum_diff *diff, const struct member *old)
+{
+    struct differ *differ = diff->differ;
+    uint32_t number = map_get(&diff->new_by_value, old->value);
+    const struct member *heir = number ? &diff->new->members.items[number - 1] : NULL;
+    // One that only slid into the gap is not the same thing under another name.
+    const struct constant *earlier = heir ? find_value(&differ->old, heir->name) : NULL;
+    const char *value = spell_value(differ, value_of(old));
+    if (heir && heir->negative == old->negative &&
+        (!earlier || same_value(*earlier, value_of(heir)))) {
+        diff->is_explained[number - 1] = true;
+        report_value(differ, diff->pair, RULE_ENUMERATOR_RENAMED, old->name, old->name, heir->name);
+        return;
+    }
+    bool was_marker = old > diff->old->members.items && old == &VEC_LAST(diff->old->members) &&
+                      old->value - old[-1].value <= 1 &&
+                      is_end_marker_name(differ->patterns, old->name);
+    report_value(differ, diff->pair, was_marker ? RULE_END_MARKER_MOVED : RULE_ENUMERATOR_REMOVED,
+                 old->name, value, NULL);
+}
+
+static void compare_enumerator(struct enum_diff *diff, const struct member *old)
+{
+    struct differ *differ = diff->differ;
+    uint32_t number = name_map_get(&diff->new_by_name, old->name);
+    const struct constant *elsewhere = number ? NULL : find_value(&differ->new, old->name);
+    if (!number && !elsewhere) {
+        if (!is_ignored(differ, old->name))
+            report_missing(diff, old);
+        return;
+    }
+    struct constant new = number ? value_of(&diff->new->members.items[number - 1]) : *elsewhere;
+    if (same_value(value_of(old), new) || is_ignored(differ, old->name))
+        end_run(diff);
+    else if (number && diff->counts_others[number - 1] && !diff->before.count &&
+             is_end_marker_name(differ->patterns, old->name))
+        report_value(differ, diff->pair, RULE_END_MARKER_MOVED, old->name,
+                     spell_value(differ, value_of(old)), spell_value(differ, new));
+    else
+        extend_run(diff, value_of(old), new);
+}
+
+void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *old,
+                         const struct type *new)
+{
+    static const struct type empty = {.kind = TYPE_ENUM};
+    struct enum_diff diff = {
+        .differ = differ, .pair = pair, .old = old ? old : &empty, .new = new ? new : &empty};
+    AUTO_FREE bool *is_explained = diff.is_explained =
+        allocate(diff.new->members.count, sizeof(bool));
+    AUTO_FREE bool *counts_others = diff.counts_others =
+        allocate(diff.new->members.count, sizeof(bool));
+    index_enums(&diff);
+    FOR_EACH (enumerator, diff.old->members)
+        compare_enumerator(&diff, enumerator);
+    end_run(&diff);
+    for (size_t i = 0; i < diff.new->members.count; i++) {
+        const struct member *added = &diff.new->members.items[i];
+        if (!is_explained[i] && !name_map_get(&diff.old_by_name, added->name) &&
+            !find_value(&differ->old, added->name) && !is_ignored(differ, added->name))
+            report_value(differ, pair, RULE_ENUMERATOR_ADDED, added->name, NULL,
+                         spell_value(differ, value_of(added)));
+    }
+    name_map_deinit(&diff.old_by_name);
+    name_map_deinit(&diff.new_by_name);
+    map_deinit(&diff.new_by_value);
+    free(diff.before.items);
+    free(diff.after.items);
+}
+
+void compare_enums(struct differ *differ, uint32_t pair)
+{
+    const struct type *old = type_at(differ->old.table, pair_at(differ, pair)->old_type);
+    const struct type *new = type_at(differ->new.table, pair_at(differ, pair)->new_type);
+    if (old->size != new->size)
+        report_at(differ, (struct site){.pair = pair}, RULE_TYPE_SIZE_CHANGED,
+                  spell_integer(differ->arena, old->size, false),
+                  spell_integer(differ->arena, new->size, false))
+            ->unit = "bytes";
+    compare_enumerators(differ, pair, old, new);
+}
+
+void compare_constants(struct differ *differ)
+{
+    FOR_EACH (old, differ->old.part->constants) {
+        const struct constant *new = find_value(&differ->new, old->name);
+        if ((!new || !same_value(*old, *new)) && !is_ignored(differ, old->name))
+            finding_add(differ->out, new ? RULE_CONSTANT_VALUE_CHANGED : RULE_CONSTANT_REMOVED,
+                        old->name, spell_value(differ, *old),
+                        new ? spell_value(differ, *new) : NULL);
+    }
+    FOR_EACH (new, differ->new.part->constants)
+        if (!find_value(&differ->old, new->name) && !is_ignored(differ, new->name))
+            finding_add(differ->out, RULE_DECLARATION_ADDED, new->name, NULL,
+                        spell_value(differ, *new));
+}

@@ -1,0 +1,12 @@
+// Enumerators and integer macros, which programs hold by value.
+#pragma once
+
+#include "compare/differ.h"
+
+// An enumerator or constant of the side's part or headers, or NULL.
+const struct constant *find_value(struct side *side, const char *name);
+
+// For an enum that may have no counterpart: either type may be NULL.
+void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *old,
+                         const struct type *new);
+void compare_constants(struct differ *differ);
