@@ -38,6 +38,7 @@ promise_v1() {
     says "8 bytes over PAD"
     says "super.name (8 -> 40 bytes)"
     says "does not fit is extra"
+    says "Undo or waive each break"
 
     measure_headers plain -DEXTRA=52
     run -1 abigate check --only plain
@@ -67,11 +68,7 @@ promise_v1() {
 }
 
 @test "an exported object must have the promised size, whatever its type says" {
-    printf 'struct padded_comm { char c[64]; int more[]; } world = {{0}, {1, 2}};\n' >long.c
-    gcc -g -fPIC -shared long.c -o liblong.so
-    abigate dump liblong.so -o long.abi
-    measure_headers plain
-    sed -n '/^\[\?exports/,$p' long.abi >>measured/plain.abi
+    sed -i 's/^object world size=64/object world size=72/' measured/plain.abi
     run -1 abigate check --no-drift
     says "pad-size-changed  world"
     says "64 -> 72"
@@ -195,13 +192,18 @@ promise_v1() {
 }
 
 @test "unmeasured exports are named, and accept leaves them alone" {
-    measure plain -DSWAP
-    mv measured/plain.abi whole.abi
+    local exports
+    exports=$(sed -n '/^part exports/,$p' abi-baselines/plain.abi)
+    [[ $exports == *comm_rank* ]]
     measure_headers plain -DSWAP
     run -0 abigate accept
-    cmp whole.abi abi-baselines/plain.abi
+    says "wrote abi-baselines/plain.abi"
+    [ "$(sed -n '/^part exports/,$p' abi-baselines/plain.abi)" = "$exports" ]
     run -0 abigate check
-    says exports
+    says "exports were not compared"
+    measure plain -DSWAP
+    run -0 abigate check
+    never_says "exports were not compared"
 }
 
 @test "a part that the baseline lacks is drift" {
@@ -238,7 +240,7 @@ promise_v1() {
     abigate dump libcomm.so -o abi-baselines/v1.abi
     measure_headers plain
     run -2 abigate check
-    says "compared nothing"
+    says "in common"
     rm abi-baselines/v1.abi
     run -2 abigate check
     says "[promise stable]"

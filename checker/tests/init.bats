@@ -42,6 +42,11 @@ void put(item *i) {}'
     sed -i 's/limit = 48/limit = 39/' abigate.ini
     run -1 abigate check
     says "1 byte over"
+
+    echo '#define ITEM_LIMIT 32' >>item.h
+    sed -i 's/limit = 39/limit = ITEM_LIMIT/' abigate.ini
+    run -1 abigate check
+    says "8 bytes over ITEM_LIMIT"
 }
 
 @test "init overwrites nothing" {

@@ -29,6 +29,11 @@ static bool measure_target(const void *context, const struct target_config *targ
             target->symbols_only || option_given(measuring->options, OPTION_SYMBOLS_ONLY),
         .jobs = measuring->options->jobs,
     };
+    // A library has its own layouts, but no macros.
+    bool needs_headers =
+        target->library ? config->tracked.macros.count : config->tracked.types.count;
+    if (needs_headers && !target->layout_headers.count)
+        input.layout_headers = target->headers;
     return input_load(&input, model, error) &&
            (!measuring->accepting || input_require_types(&input, model, error));
 }

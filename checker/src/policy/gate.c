@@ -92,20 +92,6 @@ static void check_layout_file(struct gate *gate, const struct target *target,
                                   exists ? "does not show this build" : "is missing"));
 }
 
-static const char *drift_advice(struct gate *gate, bool has_unwaived_break)
-{
-    const char *command = gate->config->accept_command;
-    if (!command && same_text(gate->config->path, DEFAULT_CONFIG))
-        command = "abigate accept";
-    else if (!command)
-        command = arena_printf(gate->arena, "abigate accept -c %s", gate->config->path);
-    return arena_printf(gate->arena,
-                        has_unwaived_break ? "Undo the break, or waive it and then run `%s`."
-                                           : "If the change is intended, run `%s` and commit "
-                                             "what it writes.",
-                        command);
-}
-
 static void check_drift(struct gate *gate, const struct target *target)
 {
     const struct model *baseline = target->baseline;
@@ -128,12 +114,36 @@ static void check_drift(struct gate *gate, const struct target *target)
         check_layout_file(gate, target, section);
 
     gate_judge(gate, section);
-    bool has_unwaived_break = section_status(section) == STATUS_FAIL;
     if (!gate->request->accepting)
         FOR_EACH (finding, section->comparison.findings)
             finding->fails = true;
-    if (section_status(section) == STATUS_FAIL)
-        section->advice = drift_advice(gate, has_unwaived_break);
+}
+
+static const char *accept_command(const struct gate *gate)
+{
+    const struct config *config = gate->config;
+    if (config->accept_command)
+        return config->accept_command;
+    if (same_text(config->path, DEFAULT_CONFIG))
+        return "abigate accept";
+    return arena_printf(gate->arena, "abigate accept -c %s", config->path);
+}
+
+// A break in any target makes `accept` refuse, so this waits until all have been checked.
+static void advise_on_drift(struct gate *gate)
+{
+    bool has_break = false;
+    FOR_EACH (section, gate->result->sections)
+        FOR_EACH (finding, (*section)->comparison.findings)
+            has_break = has_break || finding_needs_waiver(*section, finding);
+    const char *advice = arena_printf(
+        gate->arena,
+        has_break ? "Undo or waive each break. Then run `%s` for any change that remains."
+                  : "If the change is intended, run `%s` and commit what it writes.",
+        accept_command(gate));
+    FOR_EACH (section, gate->result->sections)
+        if ((*section)->kind == SECTION_DRIFT && section_status(*section) == STATUS_FAIL)
+            (*section)->advice = advice;
 }
 
 static void check_promise(struct gate *gate, const struct target *target,
@@ -145,13 +155,6 @@ static void check_promise(struct gate *gate, const struct target *target,
     if (!old)
         return;
     gate_compare(gate, gate->config, target, old, section);
-    if (!(old->headers.present && target->model->headers.present) &&
-        !(old->exports.present && target->model->exports.present))
-        VEC_PUSH(section->comparison.unchecked,
-                 arena_printf(gate->arena,
-                              "[promise %s] compared nothing. Dump %s and the target from the "
-                              "same kind of input: the library, the headers, or both",
-                              promise->heading.name, promise->baseline));
     gate_judge(gate, section);
     if (section_status(section) == STATUS_FAIL)
         section->advice = arena_printf(gate->arena,
@@ -288,6 +291,7 @@ bool gate_run(struct config *config, struct config *base_config, const struct ga
     note_skipped_targets(&gate);
     if (gate.base.commit)
         against_check_config(&gate);
+    advise_on_drift(&gate);
     if (!request->accepting)
         audit_waivers(&gate);
     else if (result_status(result) == STATUS_PASS)
