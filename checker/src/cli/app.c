@@ -2,6 +2,7 @@
 #include "cli/output.h"
 #include "cli/release.h"
 #include "compare/program.h"
+#include "elf/elf_file.h"
 #include "elf/load_order.h"
 #include "policy/waivers.h"
 #include "util/file.h"
@@ -52,6 +53,8 @@ static const struct model *load_model(struct app *app, const char *path, struct 
 {
     struct input input = input_from_options(app->options, path);
     input.patterns = &app->config.patterns;
+    if (!is_elf_file(path))
+        input.headers.count = 0; // a baseline has its own
     struct model *model = result_add_model(&app->result);
     return input_load(&input, model, error) ? model : NULL;
 }
@@ -128,6 +131,11 @@ static bool compare_with_old(struct app *app, struct section *section, struct er
                 return false;
             compare_used_symbols(&app->bindings, *old, provider, new, &options,
                                  &section->comparison);
+            if ((*old)->headers.present && new->headers.present)
+                compare_compiled_in_values(*old, new, &options, &section->comparison);
+            else if ((*old)->headers.present)
+                VEC_PUSH(section->comparison.limits,
+                         "constants were not compared; name the new headers with --header");
             section->new_library = any_was_compared ? section->new_library : provider->path;
             any_was_compared = true;
         }

@@ -37,6 +37,13 @@ enum match {
     MATCH_COUNT,
 };
 
+// libtool gives a plug-in its file name for a soname, which is unique only within its folder.
+static bool is_plugin(const struct release_library *library)
+{
+    return !library->soname ||
+           (!starts_with(library->soname, "lib") && ends_with(library->soname, ".so"));
+}
+
 static bool matches(enum match match, const struct release_library *old,
                     const struct release_library *new)
 {
@@ -46,8 +53,9 @@ static bool matches(enum match match, const struct release_library *old,
     case SAME_PLACE:
         return same_soname && same_text(old->place, new->place);
     case SAME_SONAME:
-    case SONAME_STILL_PROVIDED:
         return old->soname && same_soname && same_machine;
+    case SONAME_STILL_PROVIDED:
+        return !is_plugin(old) && same_soname && same_machine;
     case SAME_FILE_NAME:
         return same_soname && same_text(basename(old->place), basename(new->place));
     case OTHER_ARCHITECTURE:
@@ -224,6 +232,10 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
         return;
     }
     compare_models(models[OLD], models[NEW], diff->compare, comparison);
+    // Among many libraries, "soname" does not say whose.
+    FOR_EACH (finding, comparison->findings)
+        if (finding->rule == RULE_SONAME_CHANGED)
+            finding->subjects.items[0] = section->target;
     section->new_library = new->is_baseline ? NULL : section->new_name;
     section->advice = versioning_advice(&result->arena, basename(old->place), old->soname,
                                         new->soname, comparison);
@@ -249,7 +261,10 @@ static void report_unpaired(struct folder_diff *diff, const struct release_libra
     if (library->damage)
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, library->damage));
     else if (old)
-        finding_add(comparison, RULE_LIBRARY_REMOVED, section->target, section->target, NULL);
+        finding_add(comparison, RULE_LIBRARY_REMOVED, section->target, section->target, NULL)
+            ->detail = is_plugin(old)
+                           ? "It looks like a plug-in, so it matters to what opens it by name."
+                           : NULL;
     else
         finding_add(comparison, RULE_LIBRARY_ADDED, section->target, NULL, section->target);
 }

@@ -32,3 +32,9 @@ bool provider_replaces(const binding_list *bindings, const struct model *old,
 void compare_used_symbols(const binding_list *bindings, const struct model *old,
                           const struct linkage *provider, const struct model *new,
                           const struct compare_options *options, struct comparison *comparison);
+
+// Adds the constants and enumerators that changed between the two models' headers. Any program may
+// hold their values.
+void compare_compiled_in_values(const struct model *old, const struct model *new,
+                                const struct compare_options *options,
+                                struct comparison *comparison);

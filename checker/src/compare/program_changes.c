@@ -55,6 +55,12 @@ static bool is_used(const void *context, const struct symbol *symbol)
                                       : is_marked(old, usage->used, symbol->name);
 }
 
+static bool is_opaque_object(const struct part *headers, const char *name)
+{
+    const struct symbol *declared = part_find_symbol(headers, name);
+    return declared && type_resolved(&headers->table, declared->type)->flags & FLAG_INCOMPLETE;
+}
+
 // Whoever reaches an object in the library, not in a copy, is unharmed if more follows it.
 static bool only_grew_longer(const struct usage *usage, const char *name)
 {
@@ -77,13 +83,14 @@ static bool is_felt(const struct usage *usage, const struct finding *finding, co
     // check_loading knows better: it sees every library, and what the program was linked with.
     case RULE_ARCHITECTURE_CHANGED:
     case RULE_SONAME_CHANGED:
+    case RULE_SONAME_ADDED:
     case RULE_VERSION_REMOVED:
     case RULE_SYMBOL_REMOVED:
     case RULE_OBJECT_BECAME_PROTECTED:
         return false;
     case RULE_OBJECT_SIZE_CHANGED:
         return !is_marked(&usage->old->exports, usage->copied, name) &&
-               !only_grew_longer(usage, name);
+               !is_opaque_object(&usage->old->headers, name) && !only_grew_longer(usage, name);
     case RULE_OBJECT_BECAME_READ_ONLY:
         return !is_marked(&usage->old->exports, usage->copied, name);
     default:
@@ -122,7 +129,12 @@ void compare_used_symbols(const binding_list *bindings, const struct model *old,
         }
     }
     const struct usage usage = {old, new, used, copied};
+    // What a program uses matters to it, whether or not a header declares it.
+    const char *everything = "*";
+    struct public_patterns patterns = *options->patterns;
+    patterns.symbols = (string_list){.items = &everything, .count = 1};
     struct compare_options narrowed = *options;
+    narrowed.patterns = &patterns;
     narrowed.uses_symbol = is_used;
     narrowed.context = &usage;
 
@@ -150,4 +162,26 @@ void compare_used_symbols(const binding_list *bindings, const struct model *old,
     }
     comparison_sort(comparison);
     free(changes.findings.items);
+}
+
+void compare_compiled_in_values(const struct model *old, const struct model *new,
+                                const struct compare_options *options,
+                                struct comparison *comparison)
+{
+    const struct model old_headers = {.architecture = new->architecture, .headers = old->headers};
+    const struct model new_headers = {.architecture = new->architecture, .headers = new->headers};
+    CLEANUP(comparison_deinit) struct comparison all = {0};
+    compare_models(&old_headers, &new_headers, options, &all);
+    struct arena *arena = &comparison->arena;
+    FOR_EACH (finding, all.findings) {
+        if (finding->rule != RULE_CONSTANT_VALUE_CHANGED &&
+            finding->rule != RULE_ENUMERATOR_VALUE_CHANGED &&
+            finding->rule != RULE_ENUMERATOR_REMOVED)
+            continue;
+        finding_add(comparison, finding->rule, arena_string(arena, finding->subjects.items[0]),
+                    arena_string(arena, finding->old_value),
+                    arena_string(arena, finding->new_value))
+            ->detail = "A binary does not show whether it was compiled with this value.";
+    }
+    comparison_sort(comparison);
 }
