@@ -76,7 +76,7 @@ static bool choose_names(const struct options *options, struct survey *survey, s
         size_t before = survey->names.count;
         if (found.count)
             VEC_PUSH(survey->names, name);
-        else
+        else if (strpbrk(name, "*?["))
             add_listed_names(survey, name);
         if (survey->names.count > before)
             continue;

@@ -37,7 +37,7 @@ static const char *row_type(struct geometry *geometry, const struct row *row)
     return spell_member(&geometry->arena, geometry->table, row->member, NULL);
 }
 
-static enum change classify(struct alignment *alignment, const struct match *match, bool in_order)
+static enum change classify(struct alignment *alignment, const struct match *match)
 {
     if (!match->old)
         return CHANGE_ADDED;
@@ -47,7 +47,7 @@ static enum change classify(struct alignment *alignment, const struct match *mat
         return CHANGE_RETYPED;
     if (match->old->bit_offset == match->new->bit_offset)
         return CHANGE_NONE;
-    return in_order ? CHANGE_SHIFTED : CHANGE_MOVED;
+    return match->reordered ? CHANGE_MOVED : CHANGE_SHIFTED;
 }
 
 static void add_removed(struct alignment *alignment, const bool *kept, size_t *next, size_t end)
@@ -55,7 +55,7 @@ static void add_removed(struct alignment *alignment, const bool *kept, size_t *n
     for (; *next < end; ++*next) {
         const struct row *row = &alignment->old.rows.items[*next];
         if (row->path && !kept[*next])
-            VEC_PUSH(alignment->matches, (struct match){CHANGE_REMOVED, row, NULL});
+            VEC_PUSH(alignment->matches, (struct match){.change = CHANGE_REMOVED, .old = row});
     }
 }
 
@@ -93,7 +93,8 @@ void alignment_init(struct alignment *alignment, const struct changed_record *re
         add_removed(alignment, kept, &next_old,
                     anchor < present.count ? (size_t)(present.items[anchor].old - old_rows)
                                            : old_count);
-        present.items[i].change = classify(alignment, &present.items[i], in_order[i]);
+        present.items[i].reordered = !in_order[i];
+        present.items[i].change = classify(alignment, &present.items[i]);
         VEC_PUSH(alignment->matches, present.items[i]);
     }
     add_removed(alignment, kept, &next_old, old_count);
@@ -147,6 +148,9 @@ static const char *remark_on(struct alignment *alignment, const struct match *ma
                             spell_difference(arena, old->bit_offset, new->bit_offset));
     if (match->change == CHANGE_RESIZED)
         name = arena_printf(arena, "%s %s", name, spell_difference(arena, old->bits, new->bits));
+    if (match->reordered && old->bit_offset != new->bit_offset)
+        name = arena_printf(arena, "%s, moved %s", name,
+                            spell_difference(arena, old->bit_offset, new->bit_offset));
     const char *old_type = row_type(&alignment->old, old);
     if (same_text(old_type, row_type(&alignment->new, new)))
         return name;

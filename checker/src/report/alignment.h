@@ -17,6 +17,7 @@ enum change {
 struct match {
     enum change change;
     const struct row *old, *new; // one is NULL for a member that was added or removed
+    bool reordered;
 };
 
 struct alignment {

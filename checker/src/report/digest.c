@@ -229,13 +229,13 @@ static void collect_entries(struct digest *digest)
     VEC_SORT(digest->entries, by_family);
 }
 
-static void form_groups(struct digest *digest, bool with_families)
+static void form_groups(struct digest *digest)
 {
     const struct entry *entries = digest->entries.items;
     for (size_t start = 0, end = 0; start < digest->entries.count; start = end) {
         while (end < digest->entries.count && compare_families(entries + start, entries + end) == 0)
             end++;
-        size_t step = with_families && end - start >= SMALLEST_GROUP ? end - start : 1;
+        size_t step = end - start >= SMALLEST_GROUP ? end - start : 1;
         for (size_t i = start; i < end; i += step)
             VEC_PUSH(digest->groups, (struct group){entries + i, step});
     }
@@ -245,27 +245,28 @@ static void form_groups(struct digest *digest, bool with_families)
 static const char *summarise(struct digest *digest)
 {
     static const char *const nouns[] = {"compatible change", "caution", "break"};
-    size_t counts[COUNT_OF(nouns)] = {0}, waived = 0, mild_failures = 0;
+    size_t counts[COUNT_OF(nouns)] = {0}, waived = 0, unaccepted = 0;
     FOR_EACH (entry, digest->entries) {
-        enum verdict verdict = finding_verdict(entry->finding);
-        *(entry->finding->waiver_name ? &waived : &counts[verdict]) += 1;
-        mild_failures +=
-            entry->rank == RANK_FAILS && (verdict != VERDICT_BREAK || entry->finding->waiver_name);
+        if (entry->rank == RANK_FAILS && entry->section->kind == SECTION_DRIFT && !entry->waivable)
+            unaccepted++;
+        else if (entry->finding->waiver_name)
+            waived++;
+        else
+            counts[finding_verdict(entry->finding)]++;
     }
     struct arena *arena = &digest->arena;
     AUTO_VEC string_list parts = {0};
-    for (size_t verdict = COUNT_OF(nouns); verdict-- > 0;)
+    for (size_t verdict = COUNT_OF(nouns); verdict-- > 0;) {
         if (counts[verdict])
             VEC_PUSH(parts, counted(arena, counts[verdict], nouns[verdict]));
+        if (verdict == VERDICT_BREAK && unaccepted)
+            VEC_PUSH(parts, counted(arena, unaccepted, "unaccepted change"));
+    }
     if (waived)
         VEC_PUSH(parts, arena_printf(arena, "%zu waived", waived));
     if (!parts.count)
         return digest->status == STATUS_PASS ? "no findings" : "no findings in what was checked";
-    const char *summary = list_names(arena, &parts, SIZE_MAX);
-    if (!mild_failures)
-        return summary;
-    return arena_printf(arena, "%s; the policy also fails %s", summary,
-                        counted(arena, mild_failures, "lesser change"));
+    return list_names(arena, &parts, SIZE_MAX);
 }
 
 // A target is compared with several baselines, and its symbols count once.
@@ -317,7 +318,7 @@ static const char *verdict_word(const struct digest *digest)
     return words[digest->status][same_text(digest->result->command, "accept")];
 }
 
-void digest_init(struct digest *digest, const struct result *result, bool with_families)
+void digest_init(struct digest *digest, const struct result *result)
 {
     *digest = (struct digest){.result = result, .status = result_status(result)};
     FOR_EACH (section, result->sections)
@@ -329,7 +330,7 @@ void digest_init(struct digest *digest, const struct result *result, bool with_f
         *map_slot(&digest->pad_cells, cell) = (uint32_t)(pad - result->pads.items) + 1;
     }
     collect_entries(digest);
-    form_groups(digest, with_families);
+    form_groups(digest);
     collect_notes(digest);
     count_coverage(digest);
     digest->verdict = verdict_word(digest);

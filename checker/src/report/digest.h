@@ -49,7 +49,7 @@ struct digest {
     struct map pad_cells;
 };
 
-void digest_init(struct digest *digest, const struct result *result, bool with_families);
+void digest_init(struct digest *digest, const struct result *result);
 void digest_deinit(struct digest *digest);
 
 // NULL if the target has no such pad.

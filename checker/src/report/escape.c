@@ -166,7 +166,9 @@ DEFINE_PRINTF(markdown_printf, append_markdown)
 
 json_t *json_text(const char *text)
 {
-    json_t *value = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+    json_t *value = json_string(text);
     if (value)
         return value;
     AUTO_VEC text_buffer printable = {0};

@@ -145,9 +145,10 @@ static void append_suggestion(struct arena *arena, const struct shown_record *re
             text_append(out, "\n   ");
             column = 3;
         }
-        printable_printf(out, " %s%s", name, member == &VEC_LAST(order) ? "\n" : ",");
+        printable_printf(out, " %s%s", name, member == &VEC_LAST(order) ? "" : ",");
         column += strlen(name) + 2;
     }
+    text_append(out, "\n");
 }
 
 static void append_json_records(const record_list *records, enum opening opening, text_buffer *out)

@@ -20,6 +20,6 @@ void report_render(const struct result *result, enum report_format format,
                    const struct report_style *style, text_buffer *out)
 {
     CLEANUP(digest_deinit) struct digest digest;
-    digest_init(&digest, result, !style->verbose);
+    digest_init(&digest, result);
     renderers[format](&digest, style, out);
 }

@@ -7,7 +7,7 @@
 
 enum {
     SCREEN_LINES = 40,
-    LEAST_FINDING_LINES = 30, // that a failing report keeps, however long its table is
+    SHORT_WAIVER_LINES = 8,
     SUMMARY_WIDTH = 56,
 };
 
@@ -21,6 +21,7 @@ struct page {
     const struct report_style *style;
     struct plan *plans;
     size_t lines_left;
+    bool has_waivers;
 };
 
 static size_t count_lines(const char *text)
@@ -111,26 +112,32 @@ static void plan_blocks(struct page *page, enum rank rank)
     }
 }
 
-static void plan_waivers(struct page *page)
+static void plan_waivers(struct page *page, size_t longest)
 {
     struct digest *digest = page->digest;
-    for (size_t i = 0, planned = 0; i < digest->groups.count; i++) {
+    for (size_t i = 0; i < digest->groups.count; i++) {
         struct plan *plan = &page->plans[i];
-        if (plan->block) {
-            const char *waiver = group_waiver(&digest->arena, &digest->groups.items[i]);
-            if (waiver && take_lines(page, count_lines(waiver) + (planned ? 0 : 2)))
-                plan->waiver = waiver;
+        if (!plan->block || plan->waiver)
+            continue;
+        const char *waiver = group_waiver(&digest->arena, &digest->groups.items[i]);
+        size_t lines = count_lines(waiver), heading = page->has_waivers ? 0 : 2;
+        if (waiver && lines <= longest && take_lines(page, heading + lines)) {
+            plan->waiver = waiver;
+            page->has_waivers = true;
         }
-        planned += plan->waiver != NULL;
     }
 }
 
 static void plan_everything(struct page *page)
 {
-    for (size_t i = 0; i < page->digest->groups.count; i++)
-        page->plans[i].block = group_block(page, &page->digest->groups.items[i]);
+    AUTO_VEC text_buffer blocks = {0};
+    for (size_t i = 0; i < page->digest->groups.count; i++) {
+        FOR_EACH (entry, page->digest->groups.items[i])
+            text_append(&blocks, group_block(page, &(struct group){entry, 1}));
+        page->plans[i].block = text_take(&blocks, &page->digest->arena);
+    }
     page->lines_left = SIZE_MAX;
-    plan_waivers(page);
+    plan_waivers(page, SIZE_MAX);
 }
 
 static void plan_one_screen(struct page *page)
@@ -139,9 +146,11 @@ static void plan_one_screen(struct page *page)
     for (size_t start = 0; start < digest->groups.count; start = end_of_rule(digest, start))
         take_lines(page, 1);
     plan_blocks(page, RANK_FAILS);
-    plan_waivers(page);
-    for (enum rank rank = RANK_BREAK; rank <= RANK_COMPATIBLE; rank++)
+    plan_waivers(page, SHORT_WAIVER_LINES);
+    for (enum rank rank = RANK_BREAK; rank <= RANK_WAIVED; rank++)
         plan_blocks(page, rank);
+    plan_waivers(page, SIZE_MAX);
+    plan_blocks(page, RANK_COMPATIBLE);
 }
 
 static void append_summary(const struct page *page, size_t start, size_t end, bool follows_blocks,
@@ -175,19 +184,17 @@ static bool append_findings(const struct page *page, text_buffer *out)
     return abridged;
 }
 
-// Returns whether --verbose would show more.
+// Returns whether any was left out.
 static bool append_waivers(const struct page *page, text_buffer *out)
 {
-    bool started = false, abridged = false;
+    bool abridged = false;
+    if (page->has_waivers)
+        text_append(out, "\nTo waive an intended change, add it to the config with a reason:\n");
     for (size_t i = 0; i < page->digest->groups.count; i++) {
-        const char *waiver = page->plans[i].waiver;
-        abridged |= !waiver && page->digest->groups.items[i].items->waivable;
-        if (!waiver)
-            continue;
-        text_append(out,
-                    started ? "" : "\nIf that is intended, add to the config, with a reason:\n");
-        text_append(out, waiver);
-        started = true;
+        if (page->plans[i].waiver)
+            text_append(out, page->plans[i].waiver);
+        else
+            abridged |= page->digest->groups.items[i].items->waivable;
     }
     return abridged;
 }
@@ -226,16 +233,16 @@ static void append_ending(const struct page *page, text_buffer *out)
 void render_text(struct digest *digest, const struct report_style *style, text_buffer *out)
 {
     AUTO_FREE struct plan *plans = allocate(digest->groups.count, sizeof *plans);
-    struct page page = {digest, style, plans, 0};
+    struct page page = {.digest = digest, .style = style, .plans = plans};
     AUTO_VEC text_buffer ending = {0};
     append_ending(&page, &ending);
 
     // The verdict, the blank lines around the findings, and the pointer to --verbose.
     size_t fixed_lines = 4 + count_lines(ending.items);
     page.lines_left = fixed_lines < SCREEN_LINES ? SCREEN_LINES - fixed_lines : 0;
-    if (digest->status == STATUS_FAIL && page.lines_left < LEAST_FINDING_LINES &&
-        !same_text(digest->result->command, "diff"))
-        page.lines_left = LEAST_FINDING_LINES;
+    // A failing gate's findings get a screen to themselves, however long its table is.
+    if (digest->status == STATUS_FAIL && same_text(digest->result->command, "check"))
+        page.lines_left = SCREEN_LINES;
     if (style->verbose)
         plan_everything(&page);
     else
@@ -245,10 +252,11 @@ void render_text(struct digest *digest, const struct report_style *style, text_b
     if (digest->groups.count)
         text_append(out, "\n");
     bool abridged = append_findings(&page, out);
-    abridged |= append_waivers(&page, out);
+    bool lacks_waivers = append_waivers(&page, out);
     if (digest->groups.count || digest->result->pads.count)
         text_append(out, "\n");
-    if (abridged)
-        text_append(out, "--verbose shows every finding in full.\n");
+    if (lacks_waivers || (abridged && !style->verbose))
+        text_printf(out, "--verbose shows every finding in full%s.\n",
+                    lacks_waivers ? ", and every waiver to paste" : "");
     text_append(out, ending.items);
 }
