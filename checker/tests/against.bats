@@ -162,20 +162,25 @@ rewrite() {
     says "check-removed  target plain"
 }
 
-@test "a target cannot lose its library, a header or its types" {
+@test "a target cannot lose its library, a header, a define or its types" {
     mkdir ../other
     cd ../other
     library libx.so 'int f(void) { return 0; }'
     echo 'int f(void);' >f.h
     echo '#define G 1' >g.h
-    abigate init libx.so --header f.h --header g.h
+    abigate init libx.so --header f.h --header g.h -D WIDE
     commit_as_main
     run -0 abigate check --against main
-    sed -i '/^library/d; s/^header = g.h/symbols-only = yes/' abigate.ini
+    sed -i '/^library/d; /^define/d; s/^header = g.h/symbols-only = yes/' abigate.ini
     run -1 abigate check --against main
     says "library -> none"
     says "header g.h -> none"
     says "types -> none"
+    says "define WIDE -> none"
+    git checkout -q abigate.ini
+    sed -i 's|libx.so|abi-baselines/libx.abi|' abigate.ini
+    run -2 abigate check --against main
+    says "not an ELF library"
 }
 
 @test "a commit that is unknown, or lacks the config, is no pass" {

@@ -49,6 +49,14 @@ void put(item *i) {}'
     says "8 bytes over ITEM_LIMIT"
 }
 
+@test "init names the exports that it will not guard" {
+    echo 'int f(void);' >x.h
+    library libx.so 'int f(void) { return 0; } int forgotten;'
+    run -0 abigate init libx.so --header x.h
+    says "1 of the 2 exports"
+    says forgotten
+}
+
 @test "init overwrites nothing" {
     library libx.so 'int v;'
     echo '# mine' >abigate.ini

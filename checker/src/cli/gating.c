@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/input.h"
+#include "elf/elf_file.h"
 #include "report/layout.h"
 
 struct measuring {
@@ -16,6 +17,10 @@ static bool measure_target(const void *context, const struct target_config *targ
 {
     const struct measuring *measuring = context;
     const struct config *config = measuring->config;
+    // input_load takes a baseline too, which would never change.
+    if (target->library && access(target->library, R_OK) == 0 && !is_elf_file(target->library))
+        return FAIL(error, "%s: not an ELF library (build a shared one, and name the .so itself)",
+                    target->library);
     struct input input = {
         .path = target->library,
         .headers = target->headers,

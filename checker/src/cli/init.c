@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "cli/gating.h"
@@ -22,6 +21,8 @@
     "# [pad example]\n"                                                                            \
     "# type = example_t\n"                                                                         \
     "# limit = 512\n"
+
+enum { PRIVATE_EXPORTS_NAMED = 6 };
 
 // The folders are resolved, so that ".." means what it says. The last name is not, since a link
 // such as libz.so outlives the version that it points to.
@@ -91,27 +92,52 @@ static void write_config(text_buffer *text, const struct options *options, const
 }
 
 // Goes through the config as written, so that `check` is sure to measure the same.
-static bool record_baseline(const struct options *options, const char *path, struct error *error)
+static bool record_baseline(struct gating *gating, const struct options *options, const char *path,
+                            struct error *error)
 {
-    CLEANUP(gating_deinit) struct gating gating = {0};
-    if (!config_read(path, &gating.config, error) || !gating_run(&gating, options, true, error))
+    if (!config_read(path, &gating->config, error) || !gating_run(gating, options, true, error))
         return false;
-    FOR_EACH (section, gating.result.sections)
+    FOR_EACH (section, gating->result.sections)
         FOR_EACH (note, (*section)->comparison.unchecked)
             return FAIL(error, "%s", *note);
     return true;
 }
 
-static void print_next_steps(const struct options *options, const char *path, const char *baseline)
+// A forgotten header or -D leaves symbols unguarded, and this is the moment to notice.
+static void describe_private_exports(const struct model *model, text_buffer *text)
+{
+    if (!model->headers.present) {
+        text_append(text, "With no --header, every export and all that it reaches is public.\n");
+        return;
+    }
+    AUTO_VEC string_list names = {0};
+    FOR_EACH (symbol, model->exports.symbols)
+        if (!symbol_is_public(model, symbol))
+            VEC_PUSH(names, symbol->name);
+    if (!names.count)
+        return;
+    text_printf(text,
+                "The headers do not declare %zu of the %zu exports, which will not be checked:\n",
+                names.count, model->exports.symbols.count);
+    for (size_t i = 0; i < names.count && i < PRIVATE_EXPORTS_NAMED; i++) {
+        text_append(text, i ? ", " : "  ");
+        append_printable(text, names.items[i]);
+    }
+    text_append(text, names.count > PRIVATE_EXPORTS_NAMED ? ", ...\n" : "\n");
+}
+
+static bool print_summary(const struct options *options, const struct result *result,
+                          const char *path, const char *baseline, struct error *error)
 {
     AUTO_VEC text_buffer text = {0};
     text_append(&text, "Wrote ");
     append_printable(&text, path);
     text_append(&text, " and ");
     append_printable(&text, baseline);
-    printf("%s.\nCommit both, and run `abigate check` after each build.\n", text.items);
-    if (!option_given(options, OPTION_HEADER))
-        printf("With no --header, every export and every type that it reaches counts as public.\n");
+    text_append(&text, ". Commit both, and run `abigate check` after each build.\n");
+    FOR_EACH (model, result->models)
+        describe_private_exports(*model, &text);
+    return output_text(options, &text, error);
 }
 
 static bool run(const struct options *options, enum status *status, struct error *error)
@@ -137,12 +163,12 @@ static bool run(const struct options *options, enum status *status, struct error
     write_config(&text, options, name, absolute_folder, &arena);
     if (!replace_file(path, text.items, text.count, error))
         return false;
-    if (!record_baseline(options, path, error)) {
+    CLEANUP(gating_deinit) struct gating gating = {0};
+    if (!record_baseline(&gating, options, path, error)) {
         unlink(path);
         return false;
     }
-    print_next_steps(options, path, baseline);
-    return true;
+    return print_summary(options, &gating.result, path, baseline, error);
 }
 
 const struct command init_command = {

@@ -217,6 +217,10 @@ static void check_target_config(const struct gate *gate, const struct target_con
         add_removal(gate, section, "target", name, "library", NULL);
     if (!old->symbols_only && new->symbols_only)
         add_removal(gate, section, "target", name, "types", NULL);
+    FOR_EACH (define, old->defines)
+        if (!list_has(&new->defines, *define))
+            add_removal(gate, section, "target", name,
+                        arena_printf(gate->arena, "define %s", *define), NULL);
     FOR_EACH (header, old->headers)
         if (!has_header(new, *header))
             add_removal(gate, section, "target", name,
