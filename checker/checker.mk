@@ -11,6 +11,7 @@ CHECKER_LIBS = $(shell pkg-config --libs $(CHECKER_PACKAGES)) -liberty -pthread
 
 CHECKER_SOURCES := $(wildcard checker/src/*/*.c)
 CHECKER_OBJECTS := $(CHECKER_SOURCES:checker/src/%.c=$(CHECKER_BUILD)/checker/%.o)
+CHECKER_LIBRARY_OBJECTS := $(filter-out %/main.o,$(CHECKER_OBJECTS))
 
 $(CHECKER_BUILD)/abigate: $(CHECKER_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@.tmp $^ $(CHECKER_LIBS)

@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "dwarf/file_scope.h"
+
 static const type_id in_progress = UINT32_MAX;
 
 void converter_init(struct converter *converter, const struct dwarf_request *request)
@@ -20,7 +22,6 @@ void converter_deinit(struct converter *converter)
     free(converter->frames.items);
     map_deinit(&converter->by_entry);
     map_deinit(&converter->use_by_tag);
-    map_deinit(&converter->imported);
     free(converter->uses.items);
     free(converter->queue.items);
 }
@@ -260,25 +261,11 @@ void converter_begin(struct converter *converter, const struct unit *unit, struc
     converter->uses.count = converter->queue.count = 0;
     map_clear(&converter->by_entry);
     map_clear(&converter->use_by_tag);
-    map_clear(&converter->imported);
 
-    AUTO_VEC VEC(const struct unit *) pending = {0};
-    VEC_PUSH(pending, unit);
-    while (pending.count) {
-        const struct unit *next = VEC_POP(pending);
-        struct die root, die;
-        die_read(&root, (struct die_ref){next, next->root}, &converter->fault);
-        FOR_EACH_CHILD (&die, &root) {
-            if (die.tag != DW_TAG_imported_unit) {
-                take_in_type(converter, &die, scope);
-                continue;
-            }
-            struct die_ref imported = die_reference(&die, ATTR_IMPORT);
-            if (imported.at && imported.unit->role == UNIT_PARTIAL &&
-                !(*map_slot(&converter->imported, imported.unit->index))++)
-                VEC_PUSH(pending, imported.unit);
-        }
-    }
+    CLEANUP(file_scope_deinit) struct file_scope entries;
+    file_scope_init(&entries, unit, false, &converter->fault);
+    while (file_scope_next(&entries))
+        take_in_type(converter, &entries.die, scope);
 }
 
 bool converter_finish(struct converter *converter, struct scope *scope, struct error *error)

@@ -41,7 +41,7 @@ struct converter {
     // Of the unit in hand.
     const struct unit *unit;
     struct fault fault;
-    struct map by_entry, use_by_tag, imported;
+    struct map by_entry, use_by_tag;
     VEC(struct tag_use) uses;
     VEC(uint32_t) queue; // indexes into `uses`
 };

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <elf.h>
 
+#include "dwarf/file_scope.h"
 #include "util/parallel.h"
 
 // A folded function keeps its name and parameters but loses its address, and the linker may give
@@ -132,6 +133,18 @@ static void describe_candidate(struct die die, struct candidate *candidate)
     candidate->name = linkage_name ? linkage_name + (*linkage_name == '*') : name;
 }
 
+static void consider_entry(const struct finder *finder, const struct unit *scope,
+                           const struct die *die, range_list *ranges)
+{
+    struct candidate candidate = {.definition.scope = scope,
+                                  .place = place_of_entry(die, ranges),
+                                  .is_function = die->tag == DW_TAG_subprogram};
+    describe_candidate(*die, &candidate);
+    if (map_get(&finder->by_place, candidate.place) ||
+        (candidate.name && name_map_get(&finder->by_name, candidate.name)))
+        VEC_PUSH(finder->by_unit[scope->index], candidate);
+}
+
 static bool scan_unit(void *context, size_t item, unsigned worker, struct error *error)
 {
     (void)worker;
@@ -139,30 +152,20 @@ static bool scan_unit(void *context, size_t item, unsigned worker, struct error 
     const struct unit *unit = finder->info->units.items[item];
     if (unit->role != UNIT_COMPILE)
         return true;
-    const uint64_t typing =
-        1ULL << ATTR_TYPE | 1ULL << ATTR_PROTOTYPED | 1ULL << ATTR_BYTE_SIZE | 1ULL << ATTR_IMPORT;
     AUTO_VEC range_list ranges = {0};
     struct fault fault = {0};
-    struct die die;
     uint64_t attributes = 0;
-    for (const uint8_t *at = unit->root; at < unit->end;) {
-        die_read(&die, (struct die_ref){unit, at}, &fault);
-        bool opens_scope =
-            at == unit->root || die.tag == DW_TAG_namespace || die.tag == DW_TAG_module;
-        at = opens_scope ? die.after : die_end(&die);
-        attributes |= die.attributes;
-        if ((die.tag != DW_TAG_subprogram && die.tag != DW_TAG_variable) ||
-            die_flag(&die, ATTR_DECLARATION))
-            continue;
-        struct candidate candidate = {.definition.scope = unit,
-                                      .place = place_of_entry(&die, &ranges),
-                                      .is_function = die.tag == DW_TAG_subprogram};
-        describe_candidate(die, &candidate);
-        if (map_get(&finder->by_place, candidate.place) ||
-            (candidate.name && name_map_get(&finder->by_name, candidate.name)))
-            VEC_PUSH(finder->by_unit[item], candidate);
+    CLEANUP(file_scope_deinit) struct file_scope scope;
+    file_scope_init(&scope, unit, true, &fault);
+    while (file_scope_next(&scope)) {
+        const struct die *die = &scope.die;
+        attributes |= die->attributes;
+        if ((die->tag == DW_TAG_subprogram || die->tag == DW_TAG_variable) &&
+            !die_flag(die, ATTR_DECLARATION))
+            consider_entry(finder, unit, die, &ranges);
     }
-    finder->found->unit_has_types[item] = attributes & typing;
+    finder->found->unit_has_types[item] =
+        attributes & (1ULL << ATTR_TYPE | 1ULL << ATTR_PROTOTYPED | 1ULL << ATTR_BYTE_SIZE);
     return fault_check(&fault, error);
 }
 
@@ -203,12 +206,19 @@ static void choose_definitions(struct finder *finder)
                 offer(finder, name_map_get(&finder->by_name, candidate->name), candidate);
         }
     }
+}
+
+static void share_among_aliases(struct finder *finder)
+{
+    CLEANUP(map_deinit) struct map matched = {0};
+    const struct symbol *symbols = finder->part->symbols.items;
+    for (size_t i = finder->part->symbols.count; i--;)
+        if (finder->matches[i] != MATCH_NONE && place_of_symbol(&symbols[i]))
+            *map_slot(&matched, place_of_symbol(&symbols[i])) = (uint32_t)i + 1;
     for (size_t i = 0; i < finder->part->symbols.count; i++) {
-        uint32_t link =
-            map_get(&finder->by_place, place_of_symbol(&finder->part->symbols.items[i]));
-        if (link && finder->matches[i] == MATCH_NONE)
-            finder->found->by_symbol[i] =
-                finder->found->by_symbol[finder->links.items[link - 1].symbol];
+        uint32_t alias = map_get(&matched, place_of_symbol(&symbols[i]));
+        if (alias && finder->matches[i] == MATCH_NONE)
+            finder->found->by_symbol[i] = finder->found->by_symbol[alias - 1];
     }
 }
 
@@ -226,8 +236,10 @@ bool definitions_find(struct definitions *found, const struct debug_info *info,
         .info = info, .part = part, .found = found, .by_unit = by_unit, .matches = matches};
     index_symbols(&finder, all_symbols);
     bool scanned = parallel_for(info->units.count, jobs, scan_unit, &finder, error);
-    if (scanned)
+    if (scanned) {
         choose_definitions(&finder);
+        share_among_aliases(&finder);
+    }
     for (size_t unit = 0; unit < info->units.count; unit++)
         free(by_unit[unit].items);
     map_deinit(&finder.by_place);

@@ -2,22 +2,42 @@
 
 #include <gelf.h>
 
+struct extent {
+    uint64_t address, size;
+};
+
 struct table {
     const struct elf_file *file;
     Elf_Data *entries, *section_indexes;
-    size_t names, section_names;
+    size_t names;
+    VEC(struct extent) read_only; // of a linked file
 };
+
+static bool is_read_only(const struct elf_file *file, const GElf_Shdr *section)
+{
+    size_t names = 0;
+    elf_getshdrstrndx(file->elf, &names);
+    const char *name = elf_strptr(file->elf, names, section->sh_name);
+    return section->sh_flags & SHF_ALLOC &&
+           (!(section->sh_flags & SHF_WRITE) || (name && starts_with(name, ".data.rel.ro")));
+}
 
 static void place_in_section(const struct table *table, size_t index, struct elf_symbol *symbol)
 {
     GElf_Shdr section;
-    if (!gelf_getshdr(elf_getscn(table->file->elf, index), &section))
-        return;
-    if (table->file->relocatable)
+    if (table->file->relocatable && gelf_getshdr(elf_getscn(table->file->elf, index), &section)) {
         symbol->address += section.sh_addr;
-    const char *name = elf_strptr(table->file->elf, table->section_names, section.sh_name);
-    symbol->read_only = symbol->type == STT_OBJECT && (!(section.sh_flags & SHF_WRITE) ||
-                                                       (name && starts_with(name, ".data.rel.ro")));
+        symbol->read_only = symbol->type == STT_OBJECT && is_read_only(table->file, &section);
+    }
+    // By address, since objcopy removes sections without renumbering them in .dynsym.
+    for (size_t i = 0; symbol->type == STT_OBJECT && i < table->read_only.count; i++)
+        symbol->read_only |=
+            symbol->address - table->read_only.items[i].address < table->read_only.items[i].size;
+}
+
+static void table_deinit(struct table *table)
+{
+    free(table->read_only.items);
 }
 
 static bool read_entry(const struct table *table, size_t index, struct elf_symbol *symbol)
@@ -50,9 +70,13 @@ static bool read_entry(const struct table *table, size_t index, struct elf_symbo
 bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
                            elf_symbol_list *symbols, struct error *error)
 {
-    struct table table = {.file = file};
+    CLEANUP(table_deinit) struct table table = {.file = file};
     const char *name = NULL;
     for (struct elf_section section = {0}; elf_next_section(file, &section);) {
+        GElf_Shdr header;
+        if (!file->relocatable && gelf_getshdr(section.handle, &header) &&
+            is_read_only(file, &header))
+            VEC_PUSH(table.read_only, (struct extent){header.sh_addr, header.sh_size});
         if (section.type == table_type) {
             name = section.name;
             table.names = section.link;
@@ -65,7 +89,6 @@ bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
         return true;
     if (!table.entries)
         return FAIL(error, "%s: corrupt %s: %s", file->path, name, elf_errmsg(-1));
-    elf_getshdrstrndx(file->elf, &table.section_names);
     size_t count = table.entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
     for (size_t i = 0; i < count; i++) {
         struct elf_symbol symbol;
