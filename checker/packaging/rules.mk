@@ -7,7 +7,7 @@ DIST_NAME := abigate-$(CHECKER_VERSION)
 
 .PHONY: install uninstall dist deb
 
-$(PACKAGING_BUILD)/describe: checker/packaging/describe.c $(filter-out %/main.o,$(CHECKER_OBJECTS))
+$(PACKAGING_BUILD)/describe: checker/packaging/describe.c $(CHECKER_LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CHECKER_CPPFLAGS) $(CPPFLAGS) $(CHECKER_WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CHECKER_LIBS)
 

@@ -70,8 +70,7 @@ rewrite() {
     measure_headers plain
     rewrite plain
     run -1 abigate check --against main
-    says check-removed
-    says exports
+    says "check-removed  target plain exports"
 }
 
 @test "a waived break merges, and its waiver is listed" {
@@ -172,11 +171,11 @@ rewrite() {
     commit_as_main
     run -0 abigate check --against main
     sed -i '/^library/d; /^define/d; s/^header = g.h/symbols-only = yes/' abigate.ini
-    run -1 abigate check --against main
-    says "library -> none"
-    says "header g.h -> none"
-    says "types -> none"
-    says "define WIDE -> none"
+    run -1 abigate check --against main --verbose
+    says "check-removed  target libx library"
+    says "check-removed  target libx header g.h"
+    says "check-removed  target libx types"
+    says "check-removed  target libx define WIDE"
     git checkout -q abigate.ini
     sed -i 's|libx.so|abi-baselines/libx.abi|' abigate.ini
     run -2 abigate check --against main

@@ -114,7 +114,8 @@ static void check_baseline(struct gate *gate, const struct target *target)
     gate_compare(gate, gate->base.config, target, old, section);
     for (size_t kind = 0; kind < PART_COUNT; kind++)
         if (kind != PART_LAYOUTS && old->parts[kind].present && !target->model->parts[kind].present)
-            add_removal(gate, section, "target", target->name, part_name(kind), NULL);
+            add_removal(gate, section, arena_printf(gate->arena, "target %s", target->name),
+                        part_name(kind), CHECKED, NULL);
     judge(gate, section);
 }
 
@@ -172,13 +173,13 @@ void against_check_target(struct gate *gate, const struct target *target)
             check_promise(gate, &merged, promise);
 }
 
-// Adds a finding for each glob of `globs` that `others` lacks.
-static void add_glob_removals(const struct gate *gate, struct section *section, const char *key,
-                              const string_list *globs, const string_list *others)
+// Adds a finding for each of `items` that `others` lacks.
+static void add_list_removals(const struct gate *gate, struct section *section, const char *key,
+                              const string_list *items, const string_list *others)
 {
-    FOR_EACH (glob, *globs)
-        if (!list_has(others, *glob))
-            add_removal(gate, section, key, *glob, CHECKED, NULL);
+    FOR_EACH (item, *items)
+        if (!list_has(others, *item))
+            add_removal(gate, section, key, *item, CHECKED, NULL);
 }
 
 static void check_patterns(const struct gate *gate, struct section *section)
@@ -189,10 +190,10 @@ static void check_patterns(const struct gate *gate, struct section *section)
         if (!list_has(&new->symbols, *glob) &&
             (strpbrk(*glob, "*?[") || !matches_any(&new->symbols, *glob)))
             add_removal(gate, section, "symbols", *glob, CHECKED, NULL);
-    add_glob_removals(gate, section, "ignore-constants", &new->ignored_constants,
+    add_list_removals(gate, section, "ignore-constants", &new->ignored_constants,
                       &old->ignored_constants);
-    add_glob_removals(gate, section, "end-markers", &new->end_markers, &old->end_markers);
-    add_glob_removals(gate, section, "reserved-members", &new->reserved_members,
+    add_list_removals(gate, section, "end-markers", &new->end_markers, &old->end_markers);
+    add_list_removals(gate, section, "reserved-members", &new->reserved_members,
                       &old->reserved_members);
 }
 
@@ -208,23 +209,21 @@ static bool has_header(const struct target_config *target, const char *header)
 static void check_target_config(const struct gate *gate, const struct target_config *old,
                                 struct section *section)
 {
-    const char *name = old->heading.name;
     const struct target_config *new = &(struct target_config){0};
     FOR_EACH (target, gate->config->targets)
-        if (same_text(target->heading.name, name))
+        if (same_text(target->heading.name, old->heading.name))
             new = target;
+    const char *owner = arena_printf(gate->arena, "target %s", old->heading.name);
     if (old->library && !new->library)
-        add_removal(gate, section, "target", name, "library", NULL);
+        add_removal(gate, section, owner, "library", CHECKED, NULL);
     if (!old->symbols_only && new->symbols_only)
-        add_removal(gate, section, "target", name, "types", NULL);
-    FOR_EACH (define, old->defines)
-        if (!list_has(&new->defines, *define))
-            add_removal(gate, section, "target", name,
-                        arena_printf(gate->arena, "define %s", *define), NULL);
+        add_removal(gate, section, owner, "types", CHECKED, NULL);
+    add_list_removals(gate, section, arena_printf(gate->arena, "%s define", owner), &old->defines,
+                      &new->defines);
     FOR_EACH (header, old->headers)
         if (!has_header(new, *header))
-            add_removal(gate, section, "target", name,
-                        arena_printf(gate->arena, "header %s", basename(*header)), NULL);
+            add_removal(gate, section, arena_printf(gate->arena, "%s header", owner),
+                        basename(*header), CHECKED, NULL);
 }
 
 static bool same_waiver(const struct waiver *a, const struct waiver *b)

@@ -260,6 +260,8 @@ static bool store_value(struct reader *reader, const struct key *key, const char
         const char **prose = field;
         if (!text[strspn(text, "\"' ")])
             return FAIL(error, "say why this change harms no one");
+        if (*text == '"' && strchr(text + 1, '"') == text + strlen(text) - 1)
+            text = arena_substring(arena, text + 1, strlen(text) - 2);
         *prose = *prose ? arena_printf(arena, "%s %s", *prose, text) : text;
         return true;
     }

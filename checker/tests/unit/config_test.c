@@ -73,7 +73,8 @@ static void lists_split_where_people_expect(void **state)
               "[target t]\nheader = x.h, \"/my dir/y.h\"\ndefine = F=f(1,2) S=\\\"s\\\"\n"
               "[pad p]\ntype = c\nlimit = PAD\npadded = d\nsize = 8\n"
               "[waiver w]\nrule = member-moved\nsubject = struct  s.a , struct s.b\n"
-              "old = int (*)(int, int)\nnew = 4\nreason = it's bug #12; see\n  the list\n",
+              "old = int (*)(int, int)\nnew = 4\nreason = it's bug #12; see\n  the\n"
+              "reason = \"list\"\n",
               &config);
     assert_list(&config.tracked.types, "a|b|c|d");
     assert_list(&config.tracked.budgeted, "c");
