@@ -54,7 +54,7 @@ END
     done
 }
 
-# many_changes COUNT: each of COUNT functions loses a twin, and has a struct of its own that grows.
+# many_changes COUNT: that many functions are lost, and as many structs grow.
 many_changes() {
     seq "$1" | sed 's/.*/struct s& { char a[& + GROWTH]; }; int f&(struct s& *p) { return !p; }/' >many.c
     seq "$1" | sed 's/.*/OLD(int lost&(void) { return 0; })/' >>many.c

@@ -134,6 +134,27 @@ places() {
     [ "$(places report.sarif)" = "$expected" ]
 }
 
+@test "an alias has the line of its function, and a gate's finding without one has the config" {
+    library old.so 'int f(void) { return 0; }'
+    library new.so $'\nint f(void) { return 0; }\n#pragma weak g = f'
+    abigate diff old.so new.so --format sarif -o report.sarif
+    [ "$(places report.sarif)" = "new.so.c:2" ]
+    three_targets
+    measure a -DTAG=8
+    mv abigate.ini 'my gate.ini'
+    run -1 abigate check -c 'my gate.ini' --format sarif -o report.sarif
+    [ "$(places report.sarif)" = "my%20gate.ini:-" ]
+}
+
+@test "a diff of two baselines draws their tracked structs, which are no findings" {
+    padded_project
+    measure_headers old
+    measure_headers new -DEXTRA=8
+    run -0 abigate diff measured/old.abi measured/new.abi --format html
+    says "<code>struct comm</code> 16 -&gt; 24 bytes (+8) in a pad of 64"
+    never_says "struct padded_comm"
+}
+
 @test "the same source gives the same reports in any folder" {
     local folder format
     for folder in one "another one"; do

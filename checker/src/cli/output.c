@@ -70,6 +70,7 @@ struct report_style output_style(const struct options *options)
 {
     const char *no_colour = getenv("NO_COLOR");
     return (struct report_style){
+        .config_path = option_value(options, OPTION_CONFIG),
         .verbose = option_given(options, OPTION_VERBOSE),
         .colour = !option_given(options, OPTION_OUTPUT) && isatty(STDOUT_FILENO) &&
                   !(no_colour && *no_colour) && !same_text(getenv("TERM"), "dumb"),

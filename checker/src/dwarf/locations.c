@@ -13,6 +13,7 @@ struct place {
     const char *file;
     unsigned line;
     enum quality quality;
+    uint32_t next_alias; // the number of another place whose function has the same address, or 0
 };
 
 struct locator {
@@ -20,6 +21,7 @@ struct locator {
     const char *current_folder; // may be NULL
     struct name_map numbers;    // of the source names, from 1
     struct map by_name;         // the hashes of source names without their keyword
+    struct map by_address;      // the number of a function's place
     struct place *places;       // by number - 1
     size_t unsettled;
 };
@@ -75,19 +77,55 @@ static const char *declaring_file(Dwarf_Die *die, const char **build_folder)
     return dwarf_filesrc(files, number, NULL, NULL);
 }
 
-static void offer(struct locator *locator, const char *source_name, Dwarf_Die *die,
-                  enum quality quality)
+static void offer_place(struct locator *locator, struct place *place, Dwarf_Die *die,
+                        enum quality quality)
 {
-    uint32_t number = name_map_get(&locator->numbers, source_name);
-    if (!number || locator->places[number - 1].quality >= quality)
+    if (place->quality >= quality)
         return;
     const char *build_folder, *file = declaring_file(die, &build_folder);
     int line = 0;
     if (!file || dwarf_decl_line(die, &line) != 0 || line <= 0)
         return;
-    locator->places[number - 1] =
-        (struct place){relative_path(locator, build_folder, file), (unsigned)line, quality};
+    *place = (struct place){relative_path(locator, build_folder, file), (unsigned)line, quality,
+                            place->next_alias};
     locator->unsettled -= quality == QUALITY_DEFINITION;
+}
+
+static void offer(struct locator *locator, const char *source_name, Dwarf_Die *die,
+                  enum quality quality)
+{
+    uint32_t number = name_map_get(&locator->numbers, source_name);
+    if (number)
+        offer_place(locator, &locator->places[number - 1], die, quality);
+}
+
+// An alias has no entry of its own, so it gets the place of the function at its address.
+static void offer_to_aliases(struct locator *locator, Dwarf_Die *function)
+{
+    Dwarf_Addr base, start, end;
+    if (!locator->by_address.count || dwarf_ranges(function, 0, &base, &start, &end) <= 0)
+        return;
+    for (uint32_t number = map_get(&locator->by_address, start); number;
+         number = locator->places[number - 1].next_alias)
+        offer_place(locator, &locator->places[number - 1], function, QUALITY_DEFINITION);
+}
+
+static void index_addresses(struct locator *locator, const struct elf_file *file)
+{
+    CLEANUP(part_deinit) struct part exports = {0};
+    CLEANUP(map_deinit) struct map chained = {0};
+    struct error ignored;
+    if (!elf_read_exports(file, &exports, &ignored))
+        return;
+    FOR_EACH (symbol, exports.symbols) {
+        uint32_t number = name_map_get(&locator->numbers, symbol->name);
+        if (!number || symbol->kind != SYMBOL_FUNCTION || symbol->old_version ||
+            (*map_slot(&chained, number))++)
+            continue;
+        uint32_t *first = map_slot(&locator->by_address, symbol->address);
+        locator->places[number - 1].next_alias = *first;
+        *first = number;
+    }
 }
 
 static const char *tag_keyword(int tag)
@@ -112,6 +150,8 @@ static void visit(struct locator *locator, Dwarf_Die *die)
     int tag = dwarf_tag(die);
     if (tag == DW_TAG_enumeration_type)
         visit_enumerators(locator, die);
+    if (tag == DW_TAG_subprogram)
+        offer_to_aliases(locator, die);
     bool is_symbol = tag == DW_TAG_subprogram || tag == DW_TAG_variable;
     const char *keyword = tag_keyword(tag);
     const char *name = is_symbol || keyword || tag == DW_TAG_typedef ? dwarf_diename(die) : NULL;
@@ -154,6 +194,7 @@ static void visit_file(struct locator *locator, const char *library, const strin
          !open_separate_debug_file(&file, debug_dirs, &arena, &separate, &ignored)) ||
         !open_supplementary_file(debug, debug_dirs, &arena, &supplementary, &ignored))
         return;
+    index_addresses(locator, &file);
     Dwarf *dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
     Dwarf *shared =
         supplementary.elf ? dwarf_begin_elf(supplementary.elf, DWARF_C_READ, NULL) : NULL;
@@ -193,4 +234,5 @@ void locate_findings(const char *library, const string_list *debug_dirs,
     }
     name_map_deinit(&locator.numbers);
     map_deinit(&locator.by_name);
+    map_deinit(&locator.by_address);
 }

@@ -30,13 +30,10 @@ struct gallery {
     VEC(struct pad_index) indexes;
 };
 
-// The budget that the gate measured, or else what a wrapper in the same table leaves.
-static uint64_t pad_limit(struct gallery *gallery, const char *target,
-                          const struct type_table *table, type_id record)
+// The wrapper that pads the record, or that it is. May be NULL.
+static const struct padding *find_wrapping(struct gallery *gallery, const struct type_table *table,
+                                           type_id record)
 {
-    FOR_EACH (pad, gallery->digest->result->pads)
-        if (pad->table == table && pad->type == record && same_text(pad->target, target))
-            return pad->limit;
     uint32_t *number = map_slot(&gallery->indexed_tables, (uintptr_t)table);
     if (!*number) {
         struct pad_index index;
@@ -45,7 +42,27 @@ static uint64_t pad_limit(struct gallery *gallery, const char *target,
         *number = (uint32_t)gallery->indexes.count;
     }
     const struct padding *padding = pad_index_find(&gallery->indexes.items[*number - 1], record);
-    return padding && padding->wrapper && padding->wrapper != record ? padding->limit : 0;
+    return padding && padding->wrapper ? padding : NULL;
+}
+
+// The budget that the gate measured, or else the size of a wrapper.
+static uint64_t pad_limit(struct gallery *gallery, const char *target,
+                          const struct type_table *table, type_id record)
+{
+    FOR_EACH (pad, gallery->digest->result->pads)
+        if (pad->table == table && pad->type == record && same_text(pad->target, target))
+            return pad->limit;
+    const struct padding *padding = find_wrapping(gallery, table, record);
+    return padding && padding->content == record ? padding->limit : 0;
+}
+
+// A wrapper that keeps its size has nothing to add to the drawing of its content.
+static bool is_steady_wrapper(struct gallery *gallery, const struct changed_record *record)
+{
+    const struct padding *old = find_wrapping(gallery, record->old_table, record->old_type);
+    const struct padding *new = find_wrapping(gallery, record->new_table, record->new_type);
+    return old && new && old->wrapper == record->old_type &&new->wrapper == record->new_type &&
+           old->limit == new->limit && old->used != new->used;
 }
 
 static double percent(uint64_t bits, uint64_t scale)
@@ -157,7 +174,7 @@ static struct drawing draw(struct gallery *gallery, const char *target,
     struct arena *arena = &gallery->digest->arena;
     CLEANUP(alignment_deinit) struct alignment alignment;
     alignment_init(&alignment, record, OPEN_ANONYMOUS);
-    if (!alignment.differs)
+    if (!alignment.differs || is_steady_wrapper(gallery, record))
         return (struct drawing){0};
     uint64_t old_size = alignment.old.type->size, new_size = alignment.new.type->size;
     uint64_t new_limit = pad_limit(gallery, target, record->new_table, record->new_type);
@@ -183,22 +200,45 @@ static struct drawing draw(struct gallery *gallery, const char *target,
     return drawing;
 }
 
-static void collect(struct gallery *gallery, const struct section *section)
+static void add_record(struct gallery *gallery, const struct section *section,
+                       const struct changed_record *record)
 {
-    FOR_EACH (record, section->comparison.changed_records) {
-        struct drawing drawing = draw(gallery, section->target, record);
-        if (!drawing.html)
-            continue;
-        struct name_entry *entry = name_map_entry(&gallery->numbers, drawing.html);
-        if (!entry->value) {
-            drawing.order = gallery->drawings.count;
-            VEC_PUSH(gallery->drawings, drawing);
-            entry->value = (uint32_t)gallery->drawings.count;
-        }
-        string_list *places = &gallery->drawings.items[entry->value - 1].places;
-        const char *place = section_title(&gallery->digest->arena, section);
-        if (section->target && (!places->count || !same_text(VEC_LAST(*places), place)))
-            VEC_PUSH(*places, place);
+    struct drawing drawing = draw(gallery, section->target, record);
+    if (!drawing.html)
+        return;
+    struct name_entry *entry = name_map_entry(&gallery->numbers, drawing.html);
+    if (!entry->value) {
+        drawing.order = gallery->drawings.count;
+        VEC_PUSH(gallery->drawings, drawing);
+        entry->value = (uint32_t)gallery->drawings.count;
+    }
+    string_list *places = &gallery->drawings.items[entry->value - 1].places;
+    const char *place = section->kind == SECTION_PROMISE
+                            ? section_title(&gallery->digest->arena, section)
+                            : section->target;
+    if (section->target && (!places->count || !same_text(VEC_LAST(*places), place)))
+        VEC_PUSH(*places, place);
+}
+
+// Tracked types are private, so a diff of two baselines has no findings on them. They still show
+// what became of the pads.
+static void add_tracked_records(struct gallery *gallery, const struct result *result)
+{
+    if (!same_text(result->command, "diff") || result->models.count != 2 ||
+        result->sections.count != 1)
+        return;
+    const struct part *old = &result->models.items[0]->layouts,
+                      *new = &result->models.items[1]->layouts;
+    FOR_EACH (root, old->roots) {
+        type_id id = type_at(&old->table, *root)->resolved;
+        const struct type *type = type_at(&old->table, id);
+        AUTO_VEC type_list successors = {0};
+        if (new->present && is_complete_record(type))
+            part_find_records(new, type->name, &successors);
+        if (successors.count)
+            add_record(gallery, result->sections.items[0],
+                       &(struct changed_record){type->name, &old->table, &new->table, id,
+                                                successors.items[0]});
     }
 }
 
@@ -210,7 +250,7 @@ static int padded_first(const void *left, const void *right)
 
 static void append_gallery(struct gallery *gallery, size_t most, text_buffer *out)
 {
-    text_append(out, "<section id=\"layouts\">\n<h2>Changed structs</h2>\n<p class=\"legend\">");
+    text_append(out, "<p class=\"legend\">");
     for (enum change change = CHANGE_NONE; change <= CHANGE_REMOVED; change++)
         text_printf(out, "<span><i class=\"%s\"></i>%s</span> ", change_name(change),
                     change_name(change));
@@ -228,14 +268,15 @@ static void append_gallery(struct gallery *gallery, size_t most, text_buffer *ou
     if (gallery->drawings.count > most)
         text_printf(out, "<p>%zu more are drawn with --verbose.</p>\n",
                     gallery->drawings.count - most);
-    text_append(out, "</section>\n");
 }
 
 void append_byte_maps(struct digest *digest, const struct report_style *style, text_buffer *out)
 {
     struct gallery gallery = {.digest = digest};
     FOR_EACH (section, digest->result->sections)
-        collect(&gallery, *section);
+        FOR_EACH (record, (*section)->comparison.changed_records)
+            add_record(&gallery, *section, record);
+    add_tracked_records(&gallery, digest->result);
     if (gallery.drawings.count)
         append_gallery(&gallery, style->verbose ? SIZE_MAX : MOST_MAPS, out);
     FOR_EACH (drawing, gallery.drawings)

@@ -132,6 +132,41 @@ void append_markdown(text_buffer *out, const char *text)
     }
 }
 
+// Takes the next quoted command, and the words before it, off the text. False if there is none.
+static bool take_quotation(struct arena *arena, const char **text, const char **before,
+                           const char **quoted)
+{
+    const char *open = strstr(*text, " `"), *close = open ? strchr(open + 2, '`') : NULL;
+    if (!close || close == open + 2)
+        return false;
+    // What follows must not become a second code span that touches this one.
+    const char *next = close + 1 + strspn(close + 1, ".,;)");
+    if (*next && *next != ' ')
+        return false;
+    *before = arena_substring(arena, *text, (size_t)(open + 1 - *text));
+    *quoted = arena_substring(arena, open + 2, (size_t)(close - open - 2));
+    *text = close + 1;
+    return true;
+}
+
+void append_html_note(text_buffer *out, const char *text)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    for (const char *before, *quoted; take_quotation(&arena, &text, &before, &quoted);)
+        xml_printf(out, "%s<code>%s</code>", before, quoted);
+    append_xml(out, text);
+}
+
+void append_markdown_note(text_buffer *out, const char *text)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    for (const char *before, *quoted; take_quotation(&arena, &text, &before, &quoted);) {
+        append_markdown(out, before);
+        append_code_span(out, quoted, quoted + strlen(quoted));
+    }
+    append_markdown(out, text);
+}
+
 static void escaped_vprintf(text_buffer *out, void (*escape)(text_buffer *, const char *),
                             const char *format, va_list arguments)
 {

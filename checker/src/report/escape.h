@@ -12,6 +12,10 @@ void append_xml_lines(text_buffer *out, const char *text);
 // For running text and table cells.
 void append_markdown(text_buffer *out, const char *text);
 
+// For sentences that quote commands in backticks, which become code.
+void append_html_note(text_buffer *out, const char *text);
+void append_markdown_note(text_buffer *out, const char *text);
+
 // Like text_printf, but each %s is escaped. The only other conversions are %zu, %llu and %%.
 void printable_printf(text_buffer *out, const char *format, ...) PRINTF_LIKE(2);
 void xml_printf(text_buffer *out, const char *format, ...) PRINTF_LIKE(2);

@@ -13,8 +13,6 @@
 EMBED(page_style, "checker/formats/page.css");
 EMBED(page_script, "checker/formats/page.js");
 
-static const char *const rank_classes[] = {"fails", "break", "caution", "waived", "compatible"};
-
 static void append_head(const struct digest *digest, text_buffer *out)
 {
     text_append(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -30,9 +28,10 @@ static void append_notes(const char *label, const char *class, const note_list *
                          text_buffer *out)
 {
     FOR_EACH (note, *notes) {
-        xml_printf(out, "<p class=\"note %s\"><b>%s</b> %s", class, label, note->text);
+        xml_printf(out, "<p class=\"note %s\"><b>%s</b> ", class, label);
+        append_html_note(out, note->text);
         if (note->where)
-            xml_printf(out, " <span class=\"quiet\">In %s.</span>", note->where);
+            xml_printf(out, " <span class=\"quiet\">(in %s)</span>", note->where);
         text_append(out, "</p>\n");
     }
 }
@@ -72,12 +71,11 @@ static void append_pad_cell(const struct pad_usage *usage, text_buffer *out)
 
 static void append_matrix(const struct digest *digest, text_buffer *out)
 {
-    text_append(out,
-                "<section id=\"pads\">\n<h2>Headroom</h2>\n<p class=\"quiet\">The bytes left in "
-                "each pad, above the bytes used and the pad's size. Amber has less than a "
-                "tenth left, and red has overflowed.</p>\n"
-                "<div class=\"scroll\" tabindex=\"0\"><table class=\"matrix\">\n"
-                "<thead><tr><th scope=\"col\">Target</th>");
+    text_append(out, "<p class=\"quiet\">The bytes left in "
+                     "each pad, above the bytes used and the pad's size. Amber has less than a "
+                     "tenth left, and red has overflowed.</p>\n"
+                     "<div class=\"scroll\" tabindex=\"0\"><table class=\"matrix\">\n"
+                     "<thead><tr><th scope=\"col\">Target</th>");
     FOR_EACH (pad, digest->pad_names.entries)
         xml_printf(out, "<th scope=\"col\">%s</th>", pad->name);
     text_append(out, "</tr></thead>\n<tbody>\n");
@@ -88,7 +86,7 @@ static void append_matrix(const struct digest *digest, text_buffer *out)
             append_pad_cell(digest_pad(digest, target, pad), out);
         text_append(out, "</tr>\n");
     }
-    text_append(out, "</tbody></table></div>\n</section>\n");
+    text_append(out, "</tbody></table></div>\n");
 }
 
 static void append_names(struct arena *arena, const struct group *group, text_buffer *out)
@@ -115,11 +113,14 @@ static void append_group(struct arena *arena, const struct group *group, text_bu
 {
     struct account account = describe_group(arena, group);
     xml_printf(out, "<article class=\"finding %s\" data-label=\"%s\" data-count=\"%zu\">\n",
-               rank_classes[group->items->rank], account.label, group->count);
+               account.label, account.label, group->count);
+    xml_printf(out, "<h3><span class=\"badge\">%s</span> ", account.label);
+    if (group->items->rank == RANK_FAILS)
+        text_append(out, "<span class=\"fails\">fails</span> ");
     xml_printf(out,
-               "<h3><span class=\"badge\">%s</span> <span class=\"rule\">%s</span> <code>%s</code>"
+               "<span class=\"rule\">%s</span> <code>%s</code>"
                "</h3>\n<p>%s</p>\n",
-               account.label, account.rule, account.title, account.sentence);
+               account.rule, account.title, account.sentence);
     text_append(out, account.facts.count ? "<dl>" : "");
     FOR_EACH (fact, account.facts)
         xml_printf(out, "<dt>%s</dt><dd>%s</dd>\n", fact->label, fact->text);
@@ -137,34 +138,53 @@ static void append_group(struct arena *arena, const struct group *group, text_bu
 
 static void append_findings(struct digest *digest, text_buffer *out)
 {
-    text_append(out, "<section id=\"findings\">\n<h2>Findings</h2>\n"
-                     "<form id=\"filter\" role=\"search\" hidden>"
+    text_append(out, "<form id=\"filter\" role=\"search\" hidden>"
                      "<input type=\"search\" aria-label=\"Filter the findings\" "
                      "placeholder=\"Filter by name, rule or target\"><output></output></form>\n");
     FOR_EACH (group, digest->groups)
         append_group(&digest->arena, group, out);
-    text_append(out, "</section>\n");
+}
+
+struct chapter {
+    const char *id, *title;
+    const char *html; // NULL if it has nothing to show
+};
+
+static void append_chapters(const struct chapter *chapters, size_t count, text_buffer *out)
+{
+    text_append(out, "<nav>");
+    for (const struct chapter *chapter = chapters; chapter < chapters + count; chapter++)
+        if (chapter->html)
+            text_printf(out, "<a href=\"#%s\">%s</a>", chapter->id, chapter->title);
+    text_append(out, "</nav>\n");
+    for (const struct chapter *chapter = chapters; chapter < chapters + count; chapter++)
+        if (chapter->html)
+            text_printf(out, "<section id=\"%s\">\n<h2>%s</h2>\n%s</section>\n", chapter->id,
+                        chapter->title, chapter->html);
 }
 
 void render_html(struct digest *digest, const struct report_style *style, text_buffer *out)
 {
+    AUTO_VEC text_buffer findings = {0}, matrix = {0}, maps = {0}, limits = {0};
+    if (digest->groups.count)
+        append_findings(digest, &findings);
+    if (digest->result->pads.count)
+        append_matrix(digest, &matrix);
+    append_byte_maps(digest, style, &maps);
+    append_notes("Limit:", "limit", &digest->limits, &limits);
+
+    // What fails comes first; on a pass, the headroom is the news.
+    bool fails = digest->status == STATUS_FAIL;
+    const struct chapter chapters[] = {
+        {"findings", "Findings", fails ? findings.items : NULL},
+        {"pads", "Headroom", matrix.items},
+        {"findings", "Findings", fails ? NULL : findings.items},
+        {"layouts", "Changed structs", maps.items},
+        {"limits", "Limits", limits.items},
+    };
     append_head(digest, out);
     text_append(out, "<body>\n<main>\n");
     append_verdict(digest, out);
-
-    // What fails comes first; on a pass, the headroom is the news.
-    bool findings_first = digest->status == STATUS_FAIL;
-    if (digest->groups.count && findings_first)
-        append_findings(digest, out);
-    if (digest->result->pads.count)
-        append_matrix(digest, out);
-    if (digest->groups.count && !findings_first)
-        append_findings(digest, out);
-    append_byte_maps(digest, style, out);
-    if (digest->limits.count) {
-        text_append(out, "<section id=\"limits\">\n<h2>Limits</h2>\n");
-        append_notes("Limit:", "limit", &digest->limits, out);
-        text_append(out, "</section>\n");
-    }
+    append_chapters(chapters, COUNT_OF(chapters), out);
     text_printf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
 }

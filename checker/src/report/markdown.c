@@ -97,7 +97,8 @@ static void append_notes(struct digest *digest, const char *label, const note_li
 {
     FOR_EACH (note, *notes) {
         size_t start = out->count;
-        markdown_printf(out, "- **%s:** %s", label, brief(digest, note->text));
+        markdown_printf(out, "- **%s:** ", label);
+        append_markdown_note(out, brief(digest, note->text));
         if (note->where)
             markdown_printf(out, " (in %s)", brief(digest, note->where));
         text_append(out, "\n");

@@ -15,6 +15,8 @@ enum report_format {
 
 struct report_style {
     bool verbose, colour;
+    const char
+        *config_path; // what SARIF blames for a gate's finding that has no source line; may be NULL
 };
 
 bool report_format_parse(const char *name, enum report_format *format, struct error *error);

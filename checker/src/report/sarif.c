@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "policy/config.h"
 #include "report/escape.h"
 #include "report/formats.h"
 #include "report/wording.h"
@@ -59,13 +60,18 @@ static json_t *relative_uri(const char *path)
     return json_string(uri.items);
 }
 
-// Code scanning drops a result that has no file, so one without a source line names the input.
-static json_t *location_to_json(const struct entry *entry)
+// Code scanning drops a result that has no file, so one without a source line names the input
+// or the config.
+static json_t *location_to_json(const struct entry *entry, const char *config_path)
 {
     const struct finding *finding = entry->finding;
-    const char *file = finding->source_file ? finding->source_file : entry->section->new_name;
-    json_t *physical = json_pack("{s:{s:o}}", "artifactLocation", "uri",
-                                 relative_uri(file ? file : "abigate.ini"));
+    const struct section *section = entry->section;
+    const char *file = finding->source_file;
+    if (!file && (section->kind == SECTION_DIFF || section->kind == SECTION_PROGRAM))
+        file = section->new_name ? section->new_name : section->old_name;
+    if (!file)
+        file = config_path ? config_path : DEFAULT_CONFIG;
+    json_t *physical = json_pack("{s:{s:o}}", "artifactLocation", "uri", relative_uri(file));
     if (finding->source_line)
         json_object_set_new(physical, "region",
                             json_pack("{s:I}", "startLine", (json_int_t)finding->source_line));
@@ -81,7 +87,8 @@ static const char *fingerprint(struct arena *arena, const struct finding *findin
     return arena_printf(arena, "%016" PRIx64, hash_mix(hash, hash_string(finding->new_value)));
 }
 
-static json_t *entry_to_json(struct arena *arena, const struct entry *entry)
+static json_t *entry_to_json(struct arena *arena, const struct entry *entry,
+                             const char *config_path)
 {
     const struct finding *finding = entry->finding;
     AUTO_VEC text_buffer text = {0};
@@ -93,11 +100,11 @@ static json_t *entry_to_json(struct arena *arena, const struct entry *entry)
     // Only what fails the policy is an error, so that an alert agrees with the exit status.
     enum verdict verdict = finding_verdict(finding);
     const char *level = finding->fails ? "error" : levels[verdict != VERDICT_COMPATIBLE];
-    json_t *result =
-        json_pack("{s:s,s:i,s:s,s:o,s:[o],s:{s:s},s:{s:s}}", "ruleId", rules[finding->rule].id,
-                  "ruleIndex", (int)finding->rule, "level", level, "message", message(text.items),
-                  "locations", location_to_json(entry), "partialFingerprints", "abigateFinding/v1",
-                  fingerprint(arena, finding), "properties", "verdict", verdict_name(verdict));
+    json_t *result = json_pack(
+        "{s:s,s:i,s:s,s:o,s:[o],s:{s:s},s:{s:s}}", "ruleId", rules[finding->rule].id, "ruleIndex",
+        (int)finding->rule, "level", level, "message", message(text.items), "locations",
+        location_to_json(entry, config_path), "partialFingerprints", "abigateFinding/v1",
+        fingerprint(arena, finding), "properties", "verdict", verdict_name(verdict));
     if (finding->waiver_name && !finding->fails)
         json_object_set_new(result, "suppressions",
                             json_pack("[{s:s,s:s,s:o}]", "kind", "external", "status", "accepted",
@@ -137,12 +144,12 @@ static json_t *invocation_to_json(struct digest *digest)
 
 void render_sarif(struct digest *digest, const struct report_style *style, text_buffer *out)
 {
-    (void)style;
     json_t *descriptors = json_array(), *results = json_array();
     for (size_t i = 0; i < RULE_COUNT; i++)
         json_array_append_new(descriptors, rule_to_json(&digest->arena, &rules[i]));
     for (size_t i = 0; i < digest->entries.count && i < MOST_RESULTS; i++)
-        json_array_append_new(results, entry_to_json(&digest->arena, &digest->entries.items[i]));
+        json_array_append_new(
+            results, entry_to_json(&digest->arena, &digest->entries.items[i], style->config_path));
     json_t *driver = json_pack("{s:s,s:s,s:o}", "name", "abigate", "version", ABIGATE_VERSION,
                                "rules", descriptors);
     append_json(out, json_pack("{s:s,s:s,s:[{s:{s:o},s:[o],s:o}]}", "$schema", SARIF_SCHEMA,

@@ -46,9 +46,11 @@ static void append_verdict(const struct page *page, text_buffer *out)
 static void append_heading(const struct page *page, const struct entry *entry, const char *title,
                            text_buffer *out)
 {
-    static const char *const colours[] = {COLOUR_RED, COLOUR_RED, COLOUR_YELLOW, COLOUR_CYAN,
-                                          COLOUR_GREEN};
-    append_coloured(out, page->style, colours[entry->rank], finding_label(entry->finding));
+    static const char *const colours[] = {COLOUR_GREEN, COLOUR_YELLOW, COLOUR_RED};
+    const struct finding *finding = entry->finding;
+    append_coloured(out, page->style,
+                    finding->waiver_name ? COLOUR_CYAN : colours[finding_verdict(finding)],
+                    finding_label(finding));
     text_printf(out, "  %s  ", rules[entry->finding->rule].id);
     append_coloured(out, page->style, COLOUR_BOLD, title);
     text_append(out, "\n");
