@@ -7,6 +7,7 @@ load toolchains
 SAMPLE=$REPO_ROOT/checker/tests/formats/version-1.abi
 
 # refused FILE TEXT: exit status 2, and one line that names the file and has the text.
+# shellcheck disable=SC2154 # bats sets $stderr
 refused() {
     run -2 --separate-stderr abigate dump --symbols-only "$1"
     [[ -z $output ]]

@@ -22,6 +22,7 @@ agrees() {
 }
 
 # shows_the_break OLD NEW [OPTION...]: NEW was built with -DBREAK.
+# shellcheck disable=SC2154 # bats sets $output
 shows_the_break() {
     run -1 abigate diff --format json "$@"
     [[ $(jq -r '.findings[] | "\(.rule) \(.subject)"' <<<"$output") == "member-moved struct leaf.first" ]]
