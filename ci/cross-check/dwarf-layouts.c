@@ -1,9 +1,6 @@
 /* usage: dwarf-layouts LIBRARY
- * Prints every named struct and union of every unit, as read by libdwarf, which shares no code with
- * the libdw that abigate uses:
- *     TYPE size BYTES
- *     TYPE MEMBER BIT-OFFSET BITS
- * Members with no name are left out. Bit-fields are read as DWARF 5 describes them. */
+ * Prints the sizes and offsets of every unit's types as the facts that ci/cross-check/compare
+ * describes. It reads with libdwarf, which shares no code with the libdw that abigate uses. */
 #include <err.h>
 #include <fcntl.h>
 #include <libdwarf/dwarf.h>
@@ -33,7 +30,7 @@ static const char *name_of(Dwarf_Die die)
 {
     char *name = NULL;
     dwarf_diename(die, &name, NULL);
-    return name;
+    return name ? name : "-";
 }
 
 static bool read_number(Dwarf_Die die, Dwarf_Half name, Dwarf_Unsigned *value)
@@ -70,63 +67,41 @@ static Dwarf_Die next_sibling(Dwarf_Die die)
     return sibling;
 }
 
-static Dwarf_Unsigned element_count(Dwarf_Die array)
-{
-    Dwarf_Unsigned total = 1;
-    for (Dwarf_Die range = first_child(array); range; range = next_sibling(range)) {
-        Dwarf_Unsigned count = 0;
-        if (read_number(range, DW_AT_upper_bound, &count))
-            count++;
-        else
-            read_number(range, DW_AT_count, &count);
-        total *= count;
-    }
-    return total;
-}
-
-static Dwarf_Unsigned size_of_type_of(Dwarf_Die die)
-{
-    Dwarf_Off offset = 0;
-    Dwarf_Die type = NULL;
-    Dwarf_Unsigned size = 0;
-    if (dwarf_dietype_offset(die, &offset, NULL) != DW_DLV_OK)
-        errx(COULD_NOT_CHECK, "a member's type has no size");
-    dwarf_offdie_b(debug, offset, true, &type, NULL);
-    if (!read_number(type, DW_AT_byte_size, &size)) {
-        size = size_of_type_of(type);
-        if (tag_of(type) == DW_TAG_array_type)
-            size *= element_count(type);
-    }
-    dwarf_dealloc_die(type);
-    return size;
-}
-
-static void print_member(const char *type_name, Dwarf_Die member)
+static Dwarf_Unsigned bit_offset_of(Dwarf_Die member)
 {
     Dwarf_Unsigned offset = 0;
-    Dwarf_Unsigned bits = 0;
     if (read_number(member, DW_AT_data_member_location, &offset))
         offset *= BITS_PER_BYTE;
     else
         read_number(member, DW_AT_data_bit_offset, &offset);
-    if (!read_number(member, DW_AT_bit_size, &bits))
-        bits = size_of_type_of(member) * BITS_PER_BYTE;
-    printf("%s %s %llu %llu\n", type_name, name_of(member), offset, bits);
+    return offset;
 }
 
-static void print_if_record(Dwarf_Die die)
+static void print_record(Dwarf_Die record, Dwarf_Unsigned size)
 {
-    const Dwarf_Half tag = tag_of(die);
+    printf("record %s %llu", name_of(record), size);
+    for (Dwarf_Die member = first_child(record); member; member = next_sibling(member))
+        if (tag_of(member) == DW_TAG_member)
+            printf(" %s@%llu", name_of(member), bit_offset_of(member));
+    putchar('\n');
+
+    for (Dwarf_Die member = first_child(record); member; member = next_sibling(member)) {
+        Dwarf_Unsigned width = 0;
+        if (read_number(member, DW_AT_bit_size, &width))
+            printf("bit-field %s %s %llu\n", name_of(record), name_of(member), width);
+    }
+}
+
+static void print_type(Dwarf_Die die)
+{
     Dwarf_Unsigned size = 0;
-    if (tag != DW_TAG_structure_type && tag != DW_TAG_union_type)
+    if (!read_number(die, DW_AT_byte_size, &size))
         return;
-    const char *name = name_of(die);
-    if (!name || !read_number(die, DW_AT_byte_size, &size))
-        return;
-    printf("%s size %llu\n", name, size);
-    for (Dwarf_Die member = first_child(die); member; member = next_sibling(member))
-        if (tag_of(member) == DW_TAG_member && name_of(member))
-            print_member(name, member);
+    const Dwarf_Half tag = tag_of(die);
+    if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type)
+        print_record(die, size);
+    else if (tag == DW_TAG_enumeration_type || tag == DW_TAG_base_type)
+        printf("scalar %llu %s\n", size, name_of(die));
 }
 
 int main(int argc, char **argv)
@@ -145,7 +120,7 @@ int main(int argc, char **argv)
         Dwarf_Die unit = NULL;
         dwarf_siblingof_b(debug, NULL, true, &unit, NULL);
         for (Dwarf_Die die = first_child(unit); die; die = next_sibling(die))
-            print_if_record(die);
+            print_type(die);
         dwarf_dealloc_die(unit);
     }
     dwarf_finish(debug, NULL);
