@@ -41,7 +41,7 @@ changes() {
     mapfile -t names < <(grep -oE 'shown_[a-z_]+\b' "$SAMPLES/declarations.h" | grep -vx shown_caf)
     has "${names[@]}" shown_label 'shown_caf%C3%A9'
     never_says hidden_
-    lacks printf EOF size_t
+    lacks printf EOF ptrdiff_t
 }
 
 @test "constants are recorded by value on any target" {
@@ -122,6 +122,18 @@ changes() {
     says "add -I $PWD/include"
     run -0 abigate dump --header include/api.h -I include
     has OWN
+}
+
+@test "a symbol that only an inline function declares is public" {
+    write api.h 'static inline int f(void) { extern int impl(int), count; return impl(count); }'
+    library old.so 'int count; int impl(int a) { return a; } int internal;'
+    library kept.so 'int count; int impl(int a) { return a; }'
+    library retyped.so 'int count; int impl(double a) { return a; }'
+    library lost.so 'int impl(int a) { return a; }'
+    abigate dump old.so --header api.h -o old.abi
+    run -0 abigate diff old.abi kept.so --header api.h --fail-on any
+    run -1 abigate diff old.abi retyped.so --header api.h
+    run -1 abigate diff old.abi lost.so --header api.h
 }
 
 @test "packing is seen where no offset shows it" {

@@ -194,13 +194,12 @@ static bool is_described_by_headers(const struct side *side, const struct releas
     return false;
 }
 
-static struct section *add_section(struct result *result, const struct release_library *old,
-                                   const struct release_library *new)
+static struct section *add_section(struct result *result, const struct release_library *library,
+                                   bool old)
 {
     struct section *section = result_add_section(result, SECTION_DIFF);
-    section->target = arena_string(&result->arena, library_name(old ? old : new));
-    section->old_name = old ? arena_string(&result->arena, old->path) : NULL;
-    section->new_name = new ? arena_string(&result->arena, new->path) : NULL;
+    section->target = arena_string(&result->arena, library_name(library));
+    *(old ? &section->old_name : &section->new_name) = arena_string(&result->arena, library->path);
     return section;
 }
 
@@ -208,7 +207,8 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
                          const struct release_library *new)
 {
     struct result *result = diff->result;
-    struct section *section = add_section(result, old, new);
+    struct section *section = add_section(result, old, true);
+    section->new_name = arena_string(&result->arena, new->path);
     struct comparison *comparison = &section->comparison;
     // Under headers that are another library's, nothing of this one would be checked.
     bool described = old->is_baseline ? is_described_by_headers(&diff->sides[NEW], new)
@@ -250,19 +250,18 @@ static bool may_be_damaged_in(const struct release *release, const struct releas
     return false;
 }
 
-static void report_unpaired(struct folder_diff *diff, const struct release_library *old,
-                            const struct release_library *new)
+static void report_unpaired(struct folder_diff *diff, const struct release_library *library,
+                            bool old)
 {
-    const struct release_library *library = old ? old : new;
     if (!library->damage && may_be_damaged_in(&diff->sides[old ? NEW : OLD].release, library))
         return;
-    struct section *section = add_section(diff->result, old, new);
+    struct section *section = add_section(diff->result, library, old);
     struct comparison *comparison = &section->comparison;
     if (library->damage)
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, library->damage));
     else if (old)
         finding_add(comparison, RULE_LIBRARY_REMOVED, section->target, section->target, NULL)
-            ->detail = is_plugin(old)
+            ->detail = is_plugin(library)
                            ? "It looks like a plug-in, so it matters to what opens it by name."
                            : NULL;
     else
@@ -280,11 +279,11 @@ static void compare_sides(struct folder_diff *diff)
         if (partners[i])
             compare_pair(diff, &old->release.libraries.items[i], partners[i]);
         else
-            report_unpaired(diff, &old->release.libraries.items[i], NULL);
+            report_unpaired(diff, &old->release.libraries.items[i], true);
     }
     for (size_t i = 0; i < new->release.libraries.count; i++)
         if (!taken[i])
-            report_unpaired(diff, NULL, &new->release.libraries.items[i]);
+            report_unpaired(diff, &new->release.libraries.items[i], false);
 
     if (old->declared && new->declared && !diff->headers_were_compared) {
         struct section *section = result_add_section(diff->result, SECTION_DIFF);

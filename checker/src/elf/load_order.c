@@ -6,7 +6,7 @@
 
 struct loader {
     struct process_image *image;
-    size_t given_count; // they follow the program in image->files
+    const string_list *given; // they follow the program in image->files
     struct arena arena;
     struct name_map requested;
     struct map first_needed_by; // from a library to 1 + its place among the dependencies
@@ -105,8 +105,8 @@ static const struct linkage *search(struct loader *loader, const struct linkage 
     if (strchr(name, '/'))
         return try_file(loader, expand_origin(loader, name, owner));
     const struct linkage *found = NULL;
-    for (size_t i = 1; i <= loader->given_count && !found; i++) {
-        const char *folder = folder_of(&loader->arena, image->files.items[i]->path);
+    for (size_t i = 0; i < loader->given->count && !found; i++) {
+        const char *folder = folder_of(&loader->arena, loader->given->items[i]);
         found = try_file(loader, arena_printf(&loader->arena, "%s/%s", folder, name));
     }
     if (!found && !owner->runpath)
@@ -150,14 +150,14 @@ static bool is_only_nameless_pair(const struct loader *loader, const struct link
     size_t count = 0;
     FOR_EACH (needed, owner->needed)
         count += ends_with(*needed, ".so");
-    return count == 1 && loader->given_count == 1;
+    return count == 1 && loader->given->count == 1;
 }
 
 static void choose_given(const struct loader *loader, struct dependency *dependency)
 {
     const struct process_image *image = loader->image;
     unsigned best = 0;
-    for (size_t i = 1; i <= loader->given_count; i++) {
+    for (size_t i = 1; i <= loader->given->count; i++) {
         const struct linkage *library = image->files.items[i];
         enum likeness like = likeness(library, dependency->name);
         if (like == UNLIKE ||
@@ -182,7 +182,7 @@ static void add_dependencies(struct loader *loader, const struct linkage *owner)
         if (name_map_entry(&loader->requested, *name)->value++)
             continue;
         struct dependency dependency = {.name = *name, .needed_by = owner};
-        if (same_text(*name, image->program->soname))
+        if (image->program->soname && strcmp(*name, image->program->soname) == 0)
             dependency.library = image->program;
         else
             choose_given(loader, &dependency);
@@ -210,7 +210,7 @@ bool image_load(struct process_image *image, const char *program, const string_l
                         *path);
     }
 
-    struct loader loader = {.image = image, .given_count = given->count};
+    struct loader loader = {.image = image, .given = given};
     add_dependencies(&loader, image->program);
     for (size_t i = 0; i < image->dependencies.count; i++)
         if (image->dependencies.items[i].library)

@@ -57,12 +57,11 @@ static bool could_be_constant(const token_list *tokens, struct token_range range
         const struct token *token = &tokens->items[at];
         if (!fits_in_constant(token, at == range.start, measured))
             return false;
+        if (is_mark(token, ")],") &&
+            (!closers.count || (token->text[0] != ',' && VEC_POP(closers) != token->text[0])))
+            return false;
         if (is_mark(token, "(["))
             VEC_PUSH(closers, is_mark(token, "(") ? ')' : ']');
-        else if (is_mark(token, ")],") && !closers.count)
-            return false;
-        else if (is_mark(token, ")]") && VEC_POP(closers) != token->text[0])
-            return false;
     }
     return range.end > range.start && !closers.count;
 }

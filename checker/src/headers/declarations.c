@@ -4,6 +4,7 @@ struct scanner {
     token_list *tokens;
     struct name_table *names;
     size_t at;
+    struct token_range inner; // the declaration being read, if it is inside a function
 };
 
 struct specifiers {
@@ -137,13 +138,13 @@ static void note_tags(const struct scanner *scanner, struct token_range range,
 // An identifier among the specifiers is either a type or the first declared name.
 static bool names_a_type(const struct scanner *scanner, const struct specifiers *specifiers)
 {
-    const struct token *token = current(scanner), *next = token + 1;
+    const struct token *token = current(scanner);
     if (!specifiers->has_type && token->name->meaning == MEANING_TYPEDEF)
         return true;
     if (token->name->meaning != MEANING_NONE)
         return false;
     // A type that the compiler has built in.
-    next = token_at(scanner, after_attributes(scanner, scanner->at + 1));
+    const struct token *next = token_at(scanner, after_attributes(scanner, scanner->at + 1));
     return (next->name && keyword_of(next) != KEYWORD_ASM) || is_mark(next, "*") ||
            (is_mark(next, "(") && is_mark(next + 1, "*")) ||
            (!specifiers->has_type && token->text[0] == '_');
@@ -236,6 +237,12 @@ static void read_declarator(struct scanner *scanner, struct specifiers specifier
         else
             break;
     }
+    if (scanner->inner.end) {
+        if (token->is_public)
+            token->name->inner_declaration = scanner->inner;
+        token->name->thread_local |= specifiers.thread_local;
+        return;
+    }
     declare(token, &specifiers, is_plain);
 
     if (is_mark(current(scanner), "=")) {
@@ -264,13 +271,30 @@ static void read_declaration(struct scanner *scanner)
         advance(scanner);
         read_declarator(scanner, specifiers);
     }
-    note_tags(scanner, (struct token_range){start, scanner->at}, &specifiers);
+    if (!scanner->inner.end)
+        note_tags(scanner, (struct token_range){start, scanner->at}, &specifiers);
+}
+
+// An inline function may declare for itself the symbols that it makes programs use.
+static void read_function_body(struct scanner body)
+{
+    for (size_t end = current(&body)->partner; body.at < end; body.at++) {
+        if (!current(&body)->name || !same_text(current(&body)->name->text, "extern"))
+            continue;
+        struct scanner declaration = body;
+        advance_to(&body, ";");
+        declaration.inner = (struct token_range){declaration.at, body.at};
+        read_declaration(&declaration);
+    }
 }
 
 void scan_declarations(token_list *tokens, struct name_table *names)
 {
     struct scanner scanner = {.tokens = tokens, .names = names};
     // Each declaration leaves its semicolon or its body to be stepped over.
-    for (; current(&scanner)->kind != TOKEN_END; advance(&scanner))
+    for (; current(&scanner)->kind != TOKEN_END; advance(&scanner)) {
         read_declaration(&scanner);
+        if (is_mark(current(&scanner), "{"))
+            read_function_body(scanner);
+    }
 }

@@ -38,13 +38,26 @@ static void ask_type(struct probe *probe, const struct name *name, const char *t
                         arena_printf(&probe->arena, "_Alignof(%s)", type));
 }
 
+static void ask_symbol(struct probe *probe, const struct unit *unit, const struct name *name)
+{
+    AUTO_VEC text_buffer type = {0};
+    bool is_inner = name->inner_declaration.end;
+    if (is_inner && name->meaning == MEANING_NONE) {
+        // The probe cannot see into the function, so it repeats the declaration.
+        tokens_spell(&unit->tokens, name->inner_declaration, &type);
+        text_append(&type, "; ");
+    } else if (name->meaning != MEANING_SYMBOL || !(name->is_public || is_inner)) {
+        return;
+    }
+    text_printf(&type, "__typeof__(%s)", name->text);
+    probe_add_type(probe, ASK_SYMBOL, name, type.items);
+}
+
 static void ask_declarations(struct probe *probe, const struct unit *unit)
 {
     FOR_EACH (entry, unit->names.all) {
         const struct name *name = *entry;
-        if (name->meaning == MEANING_SYMBOL && name->is_public)
-            probe_add_type(probe, ASK_SYMBOL, name,
-                           arena_printf(&probe->arena, "__typeof__(%s)", name->text));
+        ask_symbol(probe, unit, name);
         if (name->meaning == MEANING_TYPEDEF)
             ask_type(probe, name, name->text, name->is_public, name->names_untagged_record);
         if (!name->tag)

@@ -5,11 +5,11 @@
 // Words such as `bool` and `_Float128`, which some dialects reserve and others declare, are not
 // here: the declaration scanner knows them by their place.
 static const char *const keywords[] = {
-    [KEYWORD_TYPE] = "void char short int long float double signed __signed __signed__ unsigned "
-                     "_Bool _Complex __complex __complex__ __int128 __auto_type",
+    [KEYWORD_TYPE] = ("void char short int long float double signed __signed __signed__ unsigned "
+                      "_Bool _Complex __complex __complex__ __int128 __auto_type"),
     [KEYWORD_CONST] = "const __const __const__",
-    [KEYWORD_QUALIFIER] = "volatile __volatile __volatile__ restrict __restrict __restrict__ "
-                          "_Nonnull _Nullable _Null_unspecified __seg_fs __seg_gs",
+    [KEYWORD_QUALIFIER] = ("volatile __volatile __volatile__ restrict __restrict __restrict__ "
+                           "_Nonnull _Nullable _Null_unspecified __seg_fs __seg_gs"),
     [KEYWORD_ATOMIC] = "_Atomic",
     [KEYWORD_TYPEOF] = "typeof __typeof __typeof__ typeof_unqual __typeof_unqual__ _BitInt _ExtInt",
     [KEYWORD_STRUCT] = "struct",
@@ -18,8 +18,8 @@ static const char *const keywords[] = {
     [KEYWORD_TYPEDEF] = "typedef",
     [KEYWORD_LOCAL] = "static register constexpr",
     [KEYWORD_THREAD] = "_Thread_local __thread thread_local",
-    [KEYWORD_SPECIFIER] = "extern inline __inline __inline__ _Noreturn __cdecl __stdcall "
-                          "__fastcall __vectorcall __regcall",
+    [KEYWORD_SPECIFIER] = ("extern inline __inline __inline__ _Noreturn __cdecl __stdcall "
+                           "__fastcall __vectorcall __regcall"),
     [KEYWORD_EXTENSION] = "__extension__",
     [KEYWORD_ATTRIBUTE] = "__attribute__ __attribute __declspec _Alignas alignas",
     [KEYWORD_ASM] = "asm __asm __asm__",

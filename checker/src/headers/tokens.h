@@ -49,6 +49,7 @@ struct name {
     const char *label;          // from asm("label")
     const struct name *base;    // the tag or typedef that a typedef is declared with
     struct token_range value;   // the initialiser of a static const
+    struct token_range inner_declaration; // an `extern` inside a public inline function
 
     enum keyword tag; // KEYWORD_NONE if it is not one
     bool tag_is_complete, tag_is_public;

@@ -14,7 +14,8 @@ struct shown_outer {
     enum shown_nested_enum { shown_nested_enumerator } kind;
     int (*callback)(struct shown_mentioned *);
 };
-union __attribute__((aligned(16))) shown_union { char c; };
+typedef union __attribute__((aligned(16))) shown_union { char c; } shown_aligned;
+typedef __attribute__((noreturn)) void (*shown_fatal_handler)(void);
 enum { shown_first, shown_second = (1 << 3) + sizeof(int[2]), shown_third };
 typedef enum { shown_typedef_enumerator } shown_enum;
 
