@@ -129,3 +129,13 @@ assert_messages() {
         [ "$(grep -c 'malformed:11: "6k"' <<<"$stderr")" -eq 1 ]
     done
 }
+
+# Stock has no message about rules files, so an invalid algorithm stands in for one.
+@test "tuned: 4.1.4's mpirun no longer frees a help message before it has read it" {
+    local job=(4 alltoall_algorithm=nonsense requests alltoall:4:100)
+    cc "${MPI_TEST_CFLAGS[@]}" -shared -fPIC -o slow.so "$TUNED_DIR/slow_wakeup.c"
+    LD_PRELOAD=$PWD/slow.so run_tuned 4.1.4-stock "${job[@]}"
+    [[ ${stderr?} == *ORTE_ERROR_LOG*show_help.c* ]]
+    LD_PRELOAD=$PWD/slow.so run_tuned 4.1.4-fixed "${job[@]}"
+    [[ $status == 0 && $stderr != *ORTE_ERROR_LOG* && $(grep -c nonsense <<<"$stderr") == 1 ]]
+}
