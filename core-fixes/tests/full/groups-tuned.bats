@@ -21,7 +21,7 @@ memcheck() {
 @test "groups: a real --enable-sparse-groups build equals the plain scan, with and without memory" {
     for release in "${RELEASES[@]}"; do
         build_group_program "$release-fixed-extras" differential differential \
-            "$GROUPS_DIR/failing_malloc.c"
+            "$GROUPS_DIR/failing_malloc.c" -DSPARE_MALLOC
         run -0 mpi_run "$release-fixed-extras" 1 ./differential 200 aliased no-memory
         assert_differs ""
         assert_saw_all_formats

@@ -29,10 +29,13 @@ static bool fails_now(void)
     return true;
 }
 
+// In a debug build of Open MPI, OBJ_NEW crashes if malloc fails.
+#ifndef SPARE_MALLOC
 void *malloc(size_t size)
 {
     return fails_now() ? NULL : libc_malloc(size);
 }
+#endif
 
 void *calloc(size_t count, size_t size)
 {
