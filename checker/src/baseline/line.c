@@ -49,11 +49,11 @@ static void advance(struct line *line, const char *to)
     line->at = to + (*to == ' ');
 }
 
-static bool ends_word(char character)
+static inline bool ends_word(char character)
 {
-    return !character || character == ' ' ||
-           (!isalnum((unsigned char)character) && character != '_' && character != '%' &&
-            strchr(PUNCTUATION, character));
+    if ((unsigned)((character | 0x20) - 'a') < 26 || character == '_')
+        return false;
+    return !character || character == ' ' || (character != '%' && strchr(PUNCTUATION, character));
 }
 
 bool take_mark(struct line *line, const char *mark)

@@ -38,12 +38,14 @@ static bool is_wanted_layout(const void *context, enum type_kind kind, const cha
 }
 
 static bool read_layouts(const struct input *input, const struct elf_file *file,
-                         const string_list *globs, struct part *layouts, struct error *error)
+                         const string_list *globs, bool with_holders, struct part *layouts,
+                         struct error *error)
 {
     const struct dwarf_request request = {.debug_dirs = &input->debug_dirs,
                                           .jobs = input->jobs,
                                           .wants = is_wanted_layout,
                                           .context = globs,
+                                          .wants_holders = with_holders,
                                           .stop_at_pointers = true};
     part_init(layouts);
     if (!dwarf_read(file, &request, layouts, error))
@@ -76,7 +78,8 @@ static bool read_library(const struct input *input, struct model *model, struct 
         return false;
     bool tracks = input->tracked && input->tracked->types.count && !input->symbols_only &&
                   !model->exports.units_missing;
-    return !tracks || read_layouts(input, &file, &input->tracked->types, &model->layouts, error);
+    return !tracks ||
+           read_layouts(input, &file, &input->tracked->types, false, &model->layouts, error);
 }
 
 // The flags of an object can differ from those of a linked file, so they do not count here.
@@ -199,7 +202,8 @@ static bool load_layouts(const struct input *input, const string_list *globs, st
     if (!elf_file_open(&file, input->path, error))
         return false;
     model->architecture = file.architecture;
-    return read_layouts(input, &file, globs ? globs : &(string_list){0}, &model->layouts, error);
+    return read_layouts(input, &file, globs ? globs : &(string_list){0}, true, &model->layouts,
+                        error);
 }
 
 bool input_load_layouts(const struct input *input, const string_list *globs, struct model *model,

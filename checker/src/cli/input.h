@@ -28,6 +28,7 @@ bool input_load_pair(const struct input inputs[2], struct model *models[2], stru
 bool input_require_types(const struct input *input, const struct model *model, struct error *error);
 
 // Reads from an ELF file, as the layouts part, the types that match `globs`, or all if there are
-// none. A baseline is loaded whole. Fails if there is no debug information.
+// none, with the structs that start with one. A baseline is loaded whole. Fails if there is no
+// debug information.
 bool input_load_layouts(const struct input *input, const string_list *globs, struct model *model,
                         struct error *error);

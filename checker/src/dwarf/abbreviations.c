@@ -57,9 +57,9 @@ static enum attribute attribute_for(uint64_t name)
     }
 }
 
-static struct step step_of(enum operation operation, uint64_t form, uint32_t operand)
+static struct step step_of(enum operation operation, uint64_t form, uint8_t size)
 {
-    return (struct step){.operation = operation, .form = (uint16_t)form, .operand = operand};
+    return (struct step){.operation = operation, .form = (uint16_t)form, .size = size};
 }
 
 // DWARF 5, section 7.5.6, and the GNU forms for split DWARF and dwz.
@@ -92,7 +92,7 @@ struct step step_for_form(uint64_t form, struct unit_format format)
     case DW_FORM_ref_sup8:
         return step_of(READ_FIXED, form, 8);
     case DW_FORM_data16:
-        return step_of(READ_SKIP, form, 16);
+        return step_of(READ_WIDE, form, 0);
     case DW_FORM_addr:
         return step_of(READ_FIXED, form, format.address_size);
     case DW_FORM_ref_addr:
@@ -128,7 +128,7 @@ struct step step_for_form(uint64_t form, struct unit_format format)
     case DW_FORM_block4:
         return step_of(READ_BLOCK, form, 4);
     case DW_FORM_flag_present:
-        return step_of(READ_PRESENT, form, 0);
+        return (struct step){.operation = READ_FIXED, .form = DW_FORM_flag_present, .constant = 1};
     case DW_FORM_indirect:
         return step_of(READ_INDIRECT, form, 0);
     default:
@@ -136,24 +136,28 @@ struct step step_for_form(uint64_t form, struct unit_format format)
     }
 }
 
-// Attributes that we ignore cost nothing, or one skip for a whole run of them.
+// An ignored attribute of a fixed size needs no step of its own.
 static void add_step(struct abbreviation_table *table, struct abbreviation *entry, struct step step)
 {
-    if (step.attribute == ATTR_IGNORED) {
-        if (step.operation == READ_PRESENT || step.operation == READ_IMPLICIT)
-            return;
-        if (step.operation == READ_FIXED)
-            step.operation = READ_SKIP;
-        struct step *last = entry->step_count ? &VEC_LAST(table->steps) : NULL;
-        if (step.operation == READ_SKIP && last && last->operation == READ_SKIP &&
-            last->attribute == ATTR_IGNORED) {
-            last->operand += step.operand;
-            return;
-        }
+    bool fixed = step.operation == READ_FIXED || step.operation == READ_IMPLICIT;
+    if (step.attribute == ATTR_IGNORED && fixed && entry->last_skip + step.size <= UINT8_MAX) {
+        entry->last_skip += step.size;
+        return;
     }
+    step.skip = entry->last_skip;
+    entry->last_skip = 0;
     entry->attributes |= 1ULL << step.attribute;
     entry->step_count++;
     VEC_PUSH(table->steps, step);
+}
+
+static struct step implicit_step(const struct abbreviation_table *table, struct cursor *cursor)
+{
+    uint32_t offset = (uint32_t)(cursor->at - table->section.start);
+    uint64_t value = read_leb128(cursor, true);
+    return (struct step){.operation = value <= UINT32_MAX ? READ_FIXED : READ_IMPLICIT,
+                         .form = DW_FORM_implicit_const,
+                         .constant = value <= UINT32_MAX ? (uint32_t)value : offset};
 }
 
 static int compare_codes(const void *a, const void *b)
@@ -173,11 +177,8 @@ bool abbreviations_compile(struct abbreviation_table *table)
             uint64_t name = read_uleb(&cursor), form = read_uleb(&cursor);
             if (!name && !form)
                 break;
-            struct step step = step_for_form(form, table->format);
-            if (form == DW_FORM_implicit_const) {
-                step = step_of(READ_IMPLICIT, form, (uint32_t)(cursor.at - table->section.start));
-                read_leb128(&cursor, true);
-            }
+            struct step step = form == DW_FORM_implicit_const ? implicit_step(table, &cursor)
+                                                              : step_for_form(form, table->format);
             step.attribute = attribute_for(name);
             add_step(table, &entry, step);
         }

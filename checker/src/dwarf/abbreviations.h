@@ -44,22 +44,22 @@ enum attribute {
 };
 
 enum operation {
-    READ_FIXED, // `operand` bytes
-    READ_SKIP,  // `operand` bytes, of one or more attributes
+    READ_FIXED, // `size` bytes, or with none `constant`
+    READ_WIDE,  // 16 bytes, which we never use
     READ_ULEB,
     READ_SLEB,
     READ_STRING,
-    READ_BLOCK,    // with a length of `operand` bytes, or a ULEB if that is 0
-    READ_PRESENT,  // nothing: the value is 1
-    READ_IMPLICIT, // nothing: the value is at offset `operand` of .debug_abbrev
+    READ_BLOCK,    // with a length of `size` bytes, or a ULEB if that is 0
+    READ_IMPLICIT, // nothing: the value is at offset `constant` of .debug_abbrev
     READ_INDIRECT,
     READ_UNKNOWN,
 };
 
 struct step {
-    uint8_t operation, attribute;
+    uint8_t operation, attribute, size;
+    uint8_t skip; // bytes of ignored attributes that come first
     uint16_t form;
-    uint32_t operand;
+    uint32_t constant;
 };
 
 struct abbreviation {
@@ -68,6 +68,7 @@ struct abbreviation {
     uint32_t first_step, step_count;
     uint16_t tag;
     bool has_children;
+    uint8_t last_skip;
 };
 
 // The sizes of forms depend on these.

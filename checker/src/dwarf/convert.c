@@ -235,6 +235,38 @@ type_id convert_symbol(struct converter *converter, struct die_ref entry)
     return id ? id : run_frames(converter);
 }
 
+static bool is_wanted(const struct dwarf_request *request, const struct die *die)
+{
+    enum type_kind kind = named_kind_of(die);
+    const char *name = kind == TYPE_NONE ? NULL : die_string(die, ATTR_NAME);
+    return (name || kind == TYPE_ENUM) && request->wants &&
+           request->wants(request->context, kind, name);
+}
+
+static bool holds_wanted(const struct dwarf_request *request, const struct die *die)
+{
+    struct die inner;
+    if (die->tag == DW_TAG_typedef) {
+        inner = *die;
+        // An untagged struct is listed under its typedef.
+        if (!die_follow(&inner, ATTR_TYPE) || die_has(&inner, ATTR_NAME))
+            return false;
+        die = &inner;
+    }
+    struct die first;
+    if ((die->tag != DW_TAG_structure_type && die->tag != DW_TAG_union_type) ||
+        !die_first_child(die, &first))
+        return false;
+    for (int hops = 0; hops < REFERENCE_CHAIN_LIMIT; hops++) {
+        if (!die_follow(&first, die_has(&first, ATTR_SIGNATURE) ? ATTR_SIGNATURE : ATTR_TYPE) ||
+            named_kind_of(&first) == TYPE_NONE)
+            return false;
+        if (is_wanted(request, &first))
+            return true;
+    }
+    return false;
+}
+
 static void take_in_type(struct converter *converter, const struct die *die, struct scope *scope)
 {
     const struct dwarf_request *request = converter->request;
@@ -242,13 +274,13 @@ static void take_in_type(struct converter *converter, const struct die *die, str
     bool declaration = die_flag(die, ATTR_DECLARATION);
     if (kind == TYPE_NONE || (declaration && request->stop_at_pointers))
         return;
-    const char *name = die_string(die, ATTR_NAME);
-    if ((name || kind == TYPE_ENUM) && request->wants &&
-        request->wants(request->context, kind, name)) {
+    bool named = die_has(die, ATTR_NAME);
+    if (is_wanted(request, die) ||
+        (named && request->wants_holders && holds_wanted(request, die))) {
         type_id id = convert_entry(converter, die);
         VEC_PUSH(scope->roots, id);
         queue_if_held_by_value(converter, id);
-    } else if (name && kind != TYPE_TYPEDEF && !declaration && !request->stop_at_pointers) {
+    } else if (named && kind != TYPE_TYPEDEF && !declaration && !request->stop_at_pointers) {
         // Another unit may only declare it.
         convert_entry(converter, die);
     }

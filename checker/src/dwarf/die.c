@@ -27,7 +27,8 @@ static uint64_t read_block_length(struct cursor *cursor, uint32_t length_size)
     return length_size ? read_fixed(cursor, length_size) : read_uleb(cursor);
 }
 
-static uint64_t read_rare_value(struct die *die, struct cursor *cursor, struct step step)
+static __attribute__((noinline)) uint64_t read_value(struct die *die, struct cursor *cursor,
+                                                     struct step step)
 {
     const struct unit *unit = die->ref.unit;
     if (step.operation == READ_INDIRECT) {
@@ -38,9 +39,9 @@ static uint64_t read_rare_value(struct die *die, struct cursor *cursor, struct s
     uint64_t offset = (uint64_t)(cursor->at - die->ref.at);
     switch (step.operation) {
     case READ_FIXED:
-        return read_fixed(cursor, step.operand);
-    case READ_SKIP:
-        return cursor_skip(cursor, step.operand);
+        return step.size ? read_fixed(cursor, step.size) : step.constant;
+    case READ_WIDE:
+        return cursor_skip(cursor, 16);
     case READ_ULEB:
     case READ_SLEB:
         return read_leb128(cursor, step.operation == READ_SLEB);
@@ -49,18 +50,50 @@ static uint64_t read_rare_value(struct die *die, struct cursor *cursor, struct s
                     strnlen((const char *)cursor->at, (size_t)(cursor->end - cursor->at)) + 1);
         return offset;
     case READ_BLOCK:
-        cursor_skip(cursor, read_block_length(cursor, step.operand));
+        cursor_skip(cursor, read_block_length(cursor, step.size));
         return offset;
-    case READ_PRESENT:
-        return 1;
     case READ_IMPLICIT: {
-        struct cursor constant = cursor_at(unit->abbreviations->section, step.operand, false);
+        struct cursor constant = cursor_at(unit->abbreviations->section, step.constant, false);
         return read_leb128(&constant, true);
     }
     default:
         fault_set(die->fault, die->ref, "an attribute has an unknown form");
         return 0;
     }
+}
+
+// Nearly every attribute is a few little-endian bytes far from the end, which one load fetches.
+static bool read_attributes(struct die *die, const struct abbreviation *entry, const uint8_t *at)
+{
+    static const uint64_t masks[] = {0,          0xff,         0xffff,         0xffffff,
+                                     0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
+                                     UINT64_MAX};
+    const struct unit *unit = die->ref.unit;
+    const uint8_t *end = unit->end;
+    const struct step *steps = unit->abbreviations->steps.items;
+    bool big_endian = unit->file->big_endian;
+    for (size_t i = entry->first_step, last = i + entry->step_count; i < last; i++) {
+        const struct step *step = &steps[i];
+        die->forms[step->attribute] = step->form;
+        if (__builtin_expect(
+                step->operation == READ_FIXED && !big_endian && end - at >= step->skip + 8, 1)) {
+            uint64_t word;
+            memcpy(&word, at + step->skip, sizeof word);
+            at += step->skip + step->size;
+            die->values[step->attribute] = (le64toh(word) & masks[step->size]) | step->constant;
+            continue;
+        }
+        struct cursor cursor = {at, end, big_endian, false};
+        cursor_skip(&cursor, step->skip);
+        die->values[step->attribute] = read_value(die, &cursor, *step);
+        if (cursor.overrun || die->fault->cause)
+            return false;
+        at = cursor.at;
+    }
+    if (end - at < entry->last_skip)
+        return false;
+    die->after = at + entry->last_skip;
+    return true;
 }
 
 bool die_read(struct die *die, struct die_ref ref, struct fault *fault)
@@ -85,28 +118,13 @@ bool die_read(struct die *die, struct die_ref ref, struct fault *fault)
         fault_set(fault, ref, "an entry has an unknown abbreviation");
         return false;
     }
-    for (uint32_t i = 0; i < entry->step_count; i++) {
-        struct step step = unit->abbreviations->steps.items[entry->first_step + i];
-        die->forms[step.attribute] = step.form;
-        if (step.operation == READ_FIXED) {
-            die->values[step.attribute] = read_fixed(&cursor, step.operand);
-        } else if (step.operation == READ_SKIP) {
-            die->values[step.attribute] = cursor_skip(&cursor, step.operand);
-        } else {
-            // A copy, so that the common cases can keep the cursor in registers.
-            struct cursor rest = cursor;
-            die->values[step.attribute] = read_rare_value(die, &rest, step);
-            cursor = rest;
-        }
-    }
-    if (cursor.overrun)
+    if (!read_attributes(die, entry, cursor.at)) {
         fault_set(fault, ref, "an entry runs past the end of its unit");
-    if (fault->cause)
         return false;
+    }
     die->attributes = entry->attributes;
     die->tag = entry->tag;
     die->has_children = entry->has_children;
-    die->after = cursor.at;
     return true;
 }
 
@@ -346,7 +364,7 @@ bool die_block(const struct die *die, enum attribute attribute, struct cursor *b
         return false;
     *block = (struct cursor){die->ref.at + die->values[attribute], die->after,
                              unit->file->big_endian, false};
-    uint64_t length = read_block_length(block, step.operand);
+    uint64_t length = read_block_length(block, step.size);
     block->end = block->at + length;
     return true;
 }

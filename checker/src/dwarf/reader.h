@@ -11,6 +11,7 @@ struct dwarf_request {
     // is NULL for none. `name` is NULL for an enum without a tag. Called from several threads.
     bool (*wants)(const void *context, enum type_kind kind, const char *name);
     const void *context;
+    bool wants_holders; // also each struct that starts with a wanted type, as a padded one does
 
     // Enough for layouts, and faster: tags that are only pointed at stay incomplete.
     bool stop_at_pointers;

@@ -85,6 +85,9 @@ static type_id add_unless_present(struct type_table *table, const struct type *t
 // In C it is the elements of an array that are qualified; compilers say so in either place or both.
 static type_id add_qualified(struct type_table *table, struct type qualified)
 {
+    // gcc's way to say noreturn or const of a function, which C does not count as its type.
+    if (type_at(table, qualified.target)->kind == TYPE_FUNCTION)
+        return qualified.target;
     AUTO_VEC type_list arrays = {0};
     const struct type *target;
     while ((target = type_at(table, qualified.target))->kind == TYPE_ARRAY &&
