@@ -66,6 +66,12 @@ static size_t run_length(const struct occurrences *all, size_t start)
     return end - start;
 }
 
+static const char *count_targets(struct digest *digest, size_t count)
+{
+    bool libraries = same_text(digest->result->command, "diff");
+    return arena_printf(&digest->arena, "%zu %s", count, libraries ? "libraries" : "targets");
+}
+
 // NULL if none of them has a target.
 static const char *name_targets(struct digest *digest, const struct occurrence *run, size_t count,
                                 bool *is_all)
@@ -79,7 +85,7 @@ static const char *name_targets(struct digest *digest, const struct occurrence *
     }
     *is_all = names.count == digest->targets.entries.count;
     if (*is_all && names.count > 2)
-        return arena_printf(&digest->arena, "all %zu targets", names.count);
+        return arena_printf(&digest->arena, "all %s", count_targets(digest, names.count));
     return names.count ? list_names(&digest->arena, &names, SIZE_MAX) : NULL;
 }
 
@@ -293,7 +299,7 @@ static void count_coverage(struct digest *digest)
     digest->coverage = arena_printf(
         arena, "Checked %s by type and %zu by name only%s.",
         counted(arena, digest->checked_by_type, "public symbol"), digest->checked_by_name,
-        covered > 1 ? arena_printf(arena, ", over %zu targets", covered) : "");
+        covered > 1 ? arena_printf(arena, ", over %s", count_targets(digest, covered)) : "");
 }
 
 static const char *describe_scope(struct digest *digest)
@@ -307,8 +313,7 @@ static const char *describe_scope(struct digest *digest)
         return section_title(&digest->arena, first);
     if (targets == 1)
         return digest->targets.entries.items[0].name;
-    const char *noun = first->kind == SECTION_DIFF ? "libraries" : "targets";
-    return targets ? arena_printf(&digest->arena, "%zu %s", targets, noun) : NULL;
+    return targets ? count_targets(digest, targets) : NULL;
 }
 
 static const char *verdict_word(const struct digest *digest)

@@ -242,8 +242,9 @@ void render_text(struct digest *digest, const struct report_style *style, text_b
     // The verdict, the blank lines around the findings, and the pointer to --verbose.
     size_t fixed_lines = 4 + count_lines(ending.items);
     page.lines_left = fixed_lines < SCREEN_LINES ? SCREEN_LINES - fixed_lines : 0;
-    // A failing gate's findings get a screen to themselves, however long its table is.
-    if (digest->status == STATUS_FAIL && same_text(digest->result->command, "check"))
+    // However long the ending is, it does not crowd out what fails.
+    if (digest->status == STATUS_FAIL &&
+        (page.lines_left < SCREEN_LINES / 2 || same_text(digest->result->command, "check")))
         page.lines_left = SCREEN_LINES;
     if (style->verbose)
         plan_everything(&page);
