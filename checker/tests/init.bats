@@ -83,6 +83,9 @@ void put(item *i) {}'
     strip -g libx.so
     run -2 abigate check
     run -2 abigate accept
+    run -0 abigate check --symbols-only
+    run -2 abigate accept --symbols-only
+    says "has types"
     rm libx.so
     run -2 abigate check
     says libx.so

@@ -142,7 +142,7 @@ static bool print_summary(const struct options *options, const struct result *re
 
 static bool run(const struct options *options, enum status *status, struct error *error)
 {
-    (void)status;
+    *status = STATUS_PASS;
     CLEANUP(arena_deinit) struct arena arena = {0};
     const char *path = gating_config_path(options), *library = options->operands.items[0];
     const char *folder = path_folder(&arena, path), *name = target_name(&arena, library);

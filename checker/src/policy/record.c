@@ -171,12 +171,35 @@ static bool can_keep_unmeasured_parts(const struct target *target, struct error 
     return true;
 }
 
+static bool has_typed_export(const struct model *model)
+{
+    FOR_EACH (symbol, model->exports.symbols)
+        if (symbol->coverage == COVERAGE_TYPED)
+            return true;
+    return false;
+}
+
+// A switch for one run must not replace the types that it did not look at.
+static bool can_keep_types(const struct gate *gate, const struct target *target,
+                           struct error *error)
+{
+    bool for_this_run =
+        gate->request->symbols_only && !(target->config && target->config->symbols_only);
+    return !for_this_run || !target->baseline || !target->model->exports.present ||
+           !has_typed_export(target->baseline) ||
+           FAIL(error,
+                "the baseline of %s has types, which --symbols-only would accept unseen; build "
+                "with -g, or delete the baseline",
+                target->name);
+}
+
 void record_targets(struct gate *gate)
 {
     struct error error;
     bool recorded = true;
     FOR_EACH (target, gate->targets)
-        recorded = recorded && can_keep_unmeasured_parts(target, &error);
+        recorded = recorded && can_keep_unmeasured_parts(target, &error) &&
+                   can_keep_types(gate, target, &error);
     // The waivers come first: once a baseline is replaced, a second run cannot tell that it used
     // any.
     recorded = recorded && update_accepted(gate, &error);

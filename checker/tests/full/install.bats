@@ -68,13 +68,16 @@ completions() {
     [ -z "$(find prefix -type f)" ]
 }
 
-@test "unpacked from the Debian package, it dumps, diffs and checks" {
+@test "installed from the Debian package, it dumps, diffs and checks" {
     run -0 dpkg-deb --field "$BATS_FILE_TMPDIR"/abigate_*.deb Depends
     says libdw1
     says libinih1
-    dpkg-deb --raw-extract "$BATS_FILE_TMPDIR"/abigate_*.deb root
-    (cd root && md5sum --quiet --check DEBIAN/md5sums)
-    [ -s root/usr/share/man/man1/abigate.1.gz ]
+    dpkg-checkbuilddeps -I -d "$output" /dev/null
+    # Into a root of its own, whose database lacks the dependencies that were just checked.
+    mkdir -p root/var/lib/dpkg
+    PATH=$PATH:/usr/sbin:/sbin dpkg --root="$PWD/root" --log=/dev/null --force-depends --force-not-root \
+        --install "$BATS_FILE_TMPDIR"/abigate_*.deb
+    (cd root && md5sum --quiet --check var/lib/dpkg/info/abigate.md5sums)
     gates_a_library "$PWD/root/usr"
 }
 

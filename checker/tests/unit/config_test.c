@@ -49,8 +49,7 @@ static void untidy_files_read_like_clean_ones(void **state)
         "#1\n[pad p]; a\ntype = s # b\n; c\nlimit = 512 ; d\ntargets = a #e\ntargets = b*\n",
         "[pad p]\ntype = s\nlimit = 512\ntargets =\n    a # first\n\n    b*\n",
         "[pad p]\ntype = s\nlimit = 5\\\n12\ntargets = a \\\nb*\n",
-        "[pad p]\ntype\xc2\xa0= s\nlimit = 512\ntargets = a\xc2\xa0"
-        "b*\n",
+        "[pad p]\ntype\xc2\xa0= s\nlimit = 512\ntargets = a\302\240b*\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         CLEANUP(config_deinit) struct config config = {0};
