@@ -203,3 +203,23 @@ END
     run -1 abigate diff old.so new.so --format json
     [[ $(jq -r '.findings[] | "\(.subject) \(.affected) \(.path[:5])"' <<<"$output") == "struct inner.b 1 use_b" ]]
 }
+
+@test "a tag that an export only declares means the definition that other exports use, or else any" {
+    echo 'struct ctx; int get(struct ctx *c) { return !c; }' >api.c
+    echo 'struct ctx { REAL a; }; VISIBILITY int set(struct ctx *c) { return c->a; }' >real.c
+    echo 'struct ctx { OTHER b; }; static struct ctx own; int other(void) { return own.b++; }' >other.c
+    variant() {
+        gcc -g -fPIC -shared api.c real.c other.c "-DREAL=$2" "-DOTHER=$3" "-DVISIBILITY=${4:-}" -o "$1"
+    }
+    variant old.so int int
+    variant private.so int long
+    variant public.so long int
+    run -0 abigate diff old.so private.so --fail-on any
+    run -1 abigate diff old.so public.so
+    says "affects 2 public symbols"
+    hidden='__attribute__((visibility("hidden")))'
+    variant old.so int int "$hidden"
+    variant public.so long int "$hidden"
+    run -1 abigate diff old.so public.so
+    says "struct ctx.a"
+}

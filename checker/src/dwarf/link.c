@@ -19,6 +19,7 @@ void linker_deinit(struct linker *linker)
     map_deinit(&linker->linked);
     free(linker->by_variant);
     free(linker->undefined.items);
+    free(linker->unsettled.items);
     free(linker->stack.items);
     free(linker->members.items);
 }
@@ -43,33 +44,17 @@ static type_id id_for_variant(struct linker *linker, uint32_t number)
     return linker->by_variant[number];
 }
 
-static int compare_candidates(const void *left, const void *right)
-{
-    const struct member *a = left, *b = right;
-    return a->value != b->value ? ORDER(a->value, b->value) : ORDER(a->bit_size, b->bit_size);
-}
-
 static type_id link_unsettled_tag(struct linker *linker, type_id tag)
 {
-    const struct variants *variants = linker->variants;
     type_id *id = map_slot(&linker->linked, key_of_pair(any_context, tag));
     if (*id)
         return *id;
-    // Sorted by content, so that the order of linking does not show.
-    linker->members.count = 0;
-    for (uint32_t number = linker->lists_candidates ? variants->first_variant[tag] : 0; number;
-         number = variants->list.items[number - 1].next_of_tag) {
-        uint64_t hash = type_at(variants->table, variants->list.items[number - 1].definition)->hash;
-        VEC_PUSH(linker->members, (struct member){.value = hash, .bit_size = number});
+    if (linker->lists_candidates && linker->variants->first_variant[tag]) {
+        VEC_PUSH(linker->unsettled, tag);
+        return *id = types_reserve(linker->out);
     }
-    VEC_SORT(linker->members, compare_candidates);
-    FOR_EACH (candidate, linker->members)
-        *candidate = (struct member){.type = id_for_variant(linker, candidate->bit_size)};
-
-    struct type type = *type_at(variants->table, tag);
+    struct type type = *type_at(linker->variants->table, tag);
     type.variant = 0;
-    type.members.items = linker->members.items;
-    type.members.count = (uint32_t)linker->members.count;
     return *id = types_add(linker->out, &type);
 }
 
@@ -127,10 +112,8 @@ static void link_stack(struct linker *linker, uint32_t context)
     }
 }
 
-type_id link_type(struct linker *linker, uint32_t scope, type_id shallow)
+static void define_variants(struct linker *linker)
 {
-    VEC_PUSH(linker->stack, shallow);
-    link_stack(linker, scope);
     while (linker->undefined.count) {
         uint32_t number = VEC_POP(linker->undefined), context = number | within_variant;
         type_id definition = linker->variants->list.items[number - 1].definition;
@@ -139,5 +122,61 @@ type_id link_type(struct linker *linker, uint32_t scope, type_id shallow)
         struct type linked = with_linked_edges(linker, context, definition);
         types_define(linker->out, linker->by_variant[number], &linked);
     }
+}
+
+type_id link_type(struct linker *linker, uint32_t scope, type_id shallow)
+{
+    VEC_PUSH(linker->stack, shallow);
+    link_stack(linker, scope);
+    define_variants(linker);
     return linked_id(linker, scope, shallow);
+}
+
+struct candidate {
+    uint64_t hash;
+    uint32_t variant;
+};
+
+// By content, so that the order of the units does not show.
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+    return a->hash != b->hash ? ORDER(a->hash, b->hash) : ORDER(a->variant, b->variant);
+}
+
+// A definition that is in the interface already is the one meant, rather than some unit's private
+// type of the same name. Failing that, any may be.
+static void list_candidates(struct linker *linker, type_id tag)
+{
+    const struct variants *variants = linker->variants;
+    AUTO_VEC VEC(struct candidate) candidates = {0};
+    for (int any = 0; any <= 1 && !candidates.count; any++) {
+        for (uint32_t number = variants->first_variant[tag]; number;
+             number = variants->list.items[number - 1].next_of_tag) {
+            const struct type *definition =
+                type_at(variants->table, variants->list.items[number - 1].definition);
+            if (any || linker->by_variant[number])
+                VEC_PUSH(candidates, (struct candidate){definition->hash, number});
+        }
+    }
+    VEC_SORT(candidates, compare_candidates);
+    linker->members.count = 0;
+    FOR_EACH (candidate, candidates)
+        VEC_PUSH(linker->members,
+                 (struct member){.type = id_for_variant(linker, candidate->variant)});
+    struct type type = *type_at(variants->table, tag);
+    type.variant = 0;
+    type.members.items = linker->members.items;
+    type.members.count = (uint32_t)linker->members.count;
+    types_define(linker->out, map_get(&linker->linked, key_of_pair(any_context, tag)), &type);
+}
+
+void link_candidates(struct linker *linker)
+{
+    // In rounds, so that one tag's candidates do not count as "in the interface" for another.
+    while (linker->unsettled.count) {
+        while (linker->unsettled.count)
+            list_candidates(linker, VEC_POP(linker->unsettled));
+        define_variants(linker);
+    }
 }

@@ -11,6 +11,7 @@ struct linker {
     struct map linked;     // by context and shallow id
     type_id *by_variant;
     VEC(uint32_t) undefined; // variants that have an id and no content yet
+    type_list unsettled;     // tags that have an id and no candidates yet
     type_list stack;
     VEC(struct member) members;
 };
@@ -21,3 +22,5 @@ void linker_deinit(struct linker *linker);
 
 // The type, and all that it reaches, as the unit with that index means it.
 type_id link_type(struct linker *linker, uint32_t scope, type_id shallow);
+// Comes last: gives the tags that no unit settled the definitions that they may mean.
+void link_candidates(struct linker *linker);

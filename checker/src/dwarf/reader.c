@@ -153,6 +153,7 @@ static void link_part(struct reading *reading)
                 VEC_PUSH(part->roots, id);
         }
     }
+    link_candidates(&linker);
 }
 
 bool dwarf_read(const struct elf_file *file, const struct dwarf_request *request, struct part *part,
