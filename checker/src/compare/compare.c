@@ -78,10 +78,10 @@ static void note_unknown_attributes(const struct model_pair *models, struct comp
 static bool both_have(const struct model_pair *models, enum part_kind kind, struct comparison *out)
 {
     bool old = models->old->parts[kind].present, new = models->new->parts[kind].present;
-    if (old != new)
+    if (old != new || (!new &&kind == PART_EXPORTS))
         VEC_PUSH(out->limits,
                  arena_printf(&out->arena, "%s were not compared: the %s side does not have them",
-                              part_name(kind), old ? "new" : "old"));
+                              part_name(kind), new ? "old" : "new"));
     return old && new;
 }
 

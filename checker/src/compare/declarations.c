@@ -41,8 +41,46 @@ static void compare_declared_symbol(struct differ *differ, const struct model_pa
         report_at(differ, (struct site){.pair = start}, RULE_SYMBOL_KIND_CHANGED,
                   symbol_kind_name(old->kind), symbol_kind_name(new->kind));
     else
-        compare_symbol_types(differ, start, old, new,
-                             exported && exported->size != successor->size);
+        compare_symbol_types(differ, start, (struct symbol_pair){old, new},
+                             (struct symbol_pair){exported, successor});
+}
+
+static bool keeps_old_version(const struct model_pair *models, const struct symbol *declared)
+{
+    const struct symbol *exported = old_export(models, declared->name);
+    const struct symbol *kept = exported ? find_successor(&models->new->exports, exported) : NULL;
+    return kept && kept->old_version && kept->coverage == COVERAGE_TYPED &&
+           exported->coverage == COVERAGE_TYPED && !models->options->symbols_only;
+}
+
+// Marks the types that old programs exchange only with versions that are kept for them. Those are
+// compared with the exports, and the header is free to describe the new versions.
+static void mark_superseded(const struct differ *differ, const struct model_pair *models,
+                            bool *is_superseded)
+{
+    AUTO_VEC type_list pending = {0};
+    FOR_EACH (symbol, differ->old.part->symbols)
+        if (keeps_old_version(models, symbol))
+            VEC_PUSH(pending, symbol->type);
+    while (pending.count) {
+        type_id id = VEC_POP(pending);
+        const struct type *type = type_at(differ->old.table, id);
+        if (!id || is_superseded[id] || differ->old_is_paired[id] || type->kind == TYPE_ENUM)
+            continue;
+        is_superseded[id] = true;
+        for (size_t edge = 0; edge < edge_count(type); edge++)
+            VEC_PUSH(pending, edge_at(type, edge));
+    }
+}
+
+static bool names_superseded(const struct type_table *table, const bool *is_superseded, type_id id)
+{
+    if (is_superseded[id])
+        return true;
+    id = type_at(table, id)->resolved;
+    if (type_at(table, id)->kind == TYPE_POINTER)
+        id = type_at(table, type_at(table, id)->target)->resolved;
+    return is_superseded[id] && is_record(type_at(table, id));
 }
 
 static bool is_complete_enum(const struct type *type)
@@ -81,11 +119,31 @@ static void index_enums(const struct part *part, struct name_map *by_enumerator)
                 name_map_entry(by_enumerator, enumerator->name)->value = *id;
 }
 
-// An enum that nothing else has paired is known by its enumerators.
+static uint64_t hash_values(const struct type *type)
+{
+    uint64_t hash = type->members.count;
+    FOR_EACH (enumerator, type->members)
+        hash = hash_mix(hash, enumerator->value);
+    return hash;
+}
+
+static void index_fresh_enums(struct differ *differ, struct map *by_values)
+{
+    FOR_EACH (id, differ->new.part->named) {
+        const struct type *type = type_at(differ->new.table, *id);
+        if (is_complete_enum(type) && type->members.count && !differ->new_is_paired[*id] &&
+            !find_value(&differ->old, type->members.items[0].name))
+            *map_slot(by_values, hash_values(type)) = *id;
+    }
+}
+
+// An enum that nothing else has paired is known by its enumerators, or else by their values.
 static void compare_loose_enums(struct differ *differ)
 {
     CLEANUP(name_map_deinit) struct name_map new_enums = {0};
     index_enums(differ->new.part, &new_enums);
+    CLEANUP(map_deinit) struct map fresh_enums = {0};
+    index_fresh_enums(differ, &fresh_enums);
     AUTO_VEC type_list matched = {0};
     // A system header's enum can drop out of reach without having been removed.
     CLEANUP(map_deinit) struct map declared = {0};
@@ -103,6 +161,7 @@ static void compare_loose_enums(struct differ *differ)
             new_id = new_id ? new_id : name_map_get(&new_enums, enumerator->name);
         if (!new_id && !map_get(&declared, *id))
             continue;
+        new_id = new_id ? new_id : map_get(&fresh_enums, hash_values(old));
         compare_enumerators(differ, add_start(differ, old->name, NULL, false), old,
                             new_id ? type_at(differ->new.table, new_id) : NULL);
         VEC_PUSH(matched, new_id);
@@ -140,8 +199,11 @@ void compare_declarations(struct model_pair *models, struct comparison *out)
         compare_declared_symbol(&differ, models, symbol);
     // Symbols first, so that a path starts at one wherever it can.
     compare_queued_pairs(&differ);
+    AUTO_FREE bool *is_superseded = allocate(old->table.types.count, sizeof *is_superseded);
+    mark_superseded(&differ, models, is_superseded);
     FOR_EACH (root, old->roots)
-        compare_declared_type(&differ, *root);
+        if (!names_superseded(&old->table, is_superseded, *root))
+            compare_declared_type(&differ, *root);
     compare_queued_pairs(&differ);
     compare_loose_enums(&differ);
     compare_constants(&differ);

@@ -35,6 +35,14 @@ void differ_use_models(struct differ *differ, const struct model *old, const str
     differ->resized_types = resized_types;
 }
 
+type_id element_of(const struct type_table *table, type_id id)
+{
+    id = type_at(table, id)->resolved;
+    while (type_at(table, id)->kind == TYPE_ARRAY)
+        id = type_at(table, type_at(table, id)->target)->resolved;
+    return id;
+}
+
 uint32_t add_start(struct differ *differ, const char *subject, const char *source_name,
                    bool is_symbol)
 {
@@ -62,9 +70,13 @@ const char *site_subject(struct differ *differ, struct site site)
     return arena_printf(differ->arena, "%s%s%s", owner, site.member ? "." : " ", step);
 }
 
-static const char *pair_subject(struct differ *differ, struct site site, type_id old)
+static const char *pair_subject(struct differ *differ, struct site site, type_id old, type_id new)
 {
     const struct type *type = type_at(differ->old.table, old);
+    // It is the place that has changed, not the type that used to be there.
+    if (has_own_name(type) && !same_text(type->name, type_at(differ->new.table, new)->name) &&
+        tag_survives(differ, type))
+        return site_subject(differ, site);
     if (has_own_name(type))
         return spell_type(differ->arena, differ->old.table, old);
     // An untagged type that is passed by value has a typedef, which it is named after.
@@ -79,7 +91,7 @@ static struct pair new_pair(struct differ *differ, struct site site, type_id old
     return (struct pair){
         .old_type = old,
         .new_type = new,
-        .subject = pair_subject(differ, site, old),
+        .subject = pair_subject(differ, site, old, new),
         .source_name = has_own_name(new_type) ? new_type->name : parent->source_name,
         .step = site_step(differ, site),
         .parent = site.pair,
@@ -162,7 +174,8 @@ static const char *path_to(struct differ *differ, const struct pair *pair)
             text_printf(&path, " -> %s", pair->step);
         if (has_own_name(type_at(differ->old.table, pair->old_type)) &&
             !same_text(pair->subject, pair_at(differ, pair->parent)->subject))
-            text_printf(&path, " -> %s", pair->subject);
+            text_printf(&path, " -> %s",
+                        spell_type(differ->arena, differ->old.table, pair->old_type));
     }
     return text_take(&path, differ->arena);
 }

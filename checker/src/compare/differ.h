@@ -81,6 +81,9 @@ static inline struct pair *pair_at(const struct differ *differ, uint32_t number)
     return &differ->pairs.items[number - 1];
 }
 
+// The type without typedefs, qualifiers and array bounds.
+type_id element_of(const struct type_table *table, type_id id);
+
 uint32_t add_start(struct differ *differ, const char *subject, const char *source_name,
                    bool is_symbol);
 

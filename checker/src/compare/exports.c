@@ -35,10 +35,9 @@ const struct symbol *find_successor(const struct part *exports, const struct sym
 {
     bool any_version = !old->version || !defines_version(exports, old->version);
     const struct symbol *plain = NULL, *first = NULL, *current = NULL;
-    for (const struct symbol *new = part_find_symbol(exports, old->name);
-         new &&new <
-         exports->symbols.items + exports->symbols.count &&same_text(new->name, old->name);
-         new ++) {
+    const struct symbol *new = part_find_symbol(exports, old->name);
+    for (; new != NULL &&new <= &VEC_LAST(exports->symbols) && same_text(new->name, old->name);
+         new += 1) {
         if (same_text(new->version, old->version))
             return new;
         if (!new->version)
@@ -64,8 +63,7 @@ static struct finding *report_symbol(struct export_diff *diff, enum rule_id rule
 
 static const char *linkage_of(struct arena *arena, const struct symbol *symbol)
 {
-    return arena_printf(arena, "%s%s%s%s%s%s%s", symbol->weak ? "weak " : "",
-                        symbol->protected ? "protected " : "",
+    return arena_printf(arena, "%s%s%s%s%s%s", symbol->protected ? "protected " : "",
                         symbol->read_only ? "read-only " : "", symbol_kind_name(symbol->kind),
                         symbol->version ? " " : "",
                         !symbol->version      ? ""
@@ -82,19 +80,35 @@ static bool changes_kind(const struct symbol *old, const struct symbol *new)
     return is_data(old) || is_data(new);
 }
 
+static bool is_const(const struct type_table *table, type_id id)
+{
+    while (!(type_at(table, id)->total_qualifiers & FLAG_CONST) &&
+           type_resolved(table, id)->kind == TYPE_ARRAY)
+        id = type_resolved(table, id)->target;
+    return type_at(table, id)->total_qualifiers & FLAG_CONST;
+}
+
+static bool became_read_only(const struct symbol *old, const struct symbol *new)
+{
+    return new->read_only && !old->read_only && old->kind == SYMBOL_OBJECT;
+}
+
+// Weak and global are alike to the loader, and link-time optimisation turns one into the other.
 static void compare_linkage(struct export_diff *diff, const struct symbol *old,
                             const struct symbol *new)
 {
     bool version_is_gone = old->version && name_map_get(&diff->removed_versions, old->version);
+    // Whether the loader protects a constant is up to the linker's flags.
+    bool stays_const =
+        is_const(diff->differ.old.table, old->type) && is_const(diff->differ.new.table, new->type);
     enum rule_id rule = RULE_SYMBOL_LINKAGE_CHANGED;
-    if (new->protected && !old->protected)
+    if (new->protected && !old->protected &&new->kind != SYMBOL_TLS)
         rule = new->kind == SYMBOL_OBJECT ? RULE_OBJECT_BECAME_PROTECTED
                                           : RULE_FUNCTION_BECAME_PROTECTED;
-    if (new->read_only && !old->read_only && old->kind == SYMBOL_OBJECT &&
-        !(type_at(diff->differ.old.table, old->type)->total_qualifiers & FLAG_CONST))
+    if (became_read_only(old, new) && !is_const(diff->differ.old.table, old->type))
         rule = RULE_OBJECT_BECAME_READ_ONLY;
-    if (old->kind != new->kind || old->weak != new->weak || old->protected != new->protected ||
-        old->read_only != new->read_only ||
+    if (old->kind != new->kind || old->protected != new->protected ||
+        (old->read_only != new->read_only && !stays_const) ||
         (!version_is_gone &&
          (old->old_version != new->old_version || !same_text(old->version, new->version))))
         report_symbol(diff, rule, old, linkage_of(&diff->out->arena, old),
@@ -117,10 +131,16 @@ static void report_resized(struct export_diff *diff, const struct symbol *old,
                            const struct symbol *new, bool typed)
 {
     struct differ *differ = &diff->differ;
-    const struct type *old_type = type_resolved(differ->old.table, old->type);
-    const struct type *new_type = type_resolved(differ->new.table, new->type);
-    bool shared =
-        typed && is_record(old_type) && old_type->size == old->size && new_type->size == new->size;
+    const struct type *old_type =
+        type_at(differ->old.table, element_of(differ->old.table, old->type));
+    const struct type *new_type =
+        type_at(differ->new.table, element_of(differ->new.table, new->type));
+    bool follows_type = typed && is_record(old_type) && old_type->size && new_type->size &&
+                        old->size % old_type->size == 0 && new->size % new_type->size == 0 &&
+                        old->size / old_type->size == new->size / new_type->size;
+    bool shared = follows_type && old_type->size == old->size;
+    if (follows_type)
+        name_map_entry(differ->resized_types, old_type->name)->value = 1;
     if (shared) {
         uint32_t *group =
             map_slot(&diff->resized_groups, key_of_pair(old_type->resolved, new_type->resolved));
@@ -130,14 +150,16 @@ static void report_resized(struct export_diff *diff, const struct symbol *old,
             return;
         }
         *group = (uint32_t)diff->out->findings.count + 1;
-        name_map_entry(differ->resized_types, old_type->name)->value = 1;
     }
     struct finding *finding = report_symbol(diff, RULE_OBJECT_SIZE_CHANGED, old,
                                             spell_integer(differ->arena, old->size, false),
                                             spell_integer(differ->arena, new->size, false));
     finding->unit = "bytes";
     finding->shared_type = shared ? old_type->name : NULL;
-    finding->cause = typed ? explain_resize(differ, old->type, new->type) : NULL;
+    if (typed)
+        finding->cause = follows_type
+                             ? explain_resize(differ, old_type->resolved, new_type->resolved)
+                             : explain_resize(differ, old->type, new->type);
     finding->detail = arena_printf(
         differ->arena,
         new->size > old->size ? "Programs linked to the old library reserve only %" PRIu64 "."
@@ -145,19 +167,33 @@ static void report_resized(struct export_diff *diff, const struct symbol *old,
         old->size);
 }
 
-void compare_symbol_types(struct differ *differ, uint32_t start, const struct symbol *old,
-                          const struct symbol *new, bool resized)
+// What has changed in an array apart from its length.
+static enum change match_elements(struct differ *differ, struct site site, const struct type *old,
+                                  const struct type *new)
 {
-    const struct type *old_type = type_resolved(differ->old.table, old->type);
-    const struct type *new_type = type_resolved(differ->new.table, new->type);
+    if (old->kind != TYPE_ARRAY || new->kind != TYPE_ARRAY ||
+        type_at(differ->old.table, old->target)->size !=
+            type_at(differ->new.table, new->target)->size)
+        return CHANGE_NONE;
+    return match_types(differ, site, old->target, new->target, USE_TRIAL);
+}
+
+void compare_symbol_types(struct differ *differ, uint32_t start, struct symbol_pair typed,
+                          struct symbol_pair exported)
+{
+    const struct type *old_type = type_resolved(differ->old.table, typed.old->type);
+    const struct type *new_type = type_resolved(differ->new.table, typed.new->type);
     if (old_type->kind == TYPE_FUNCTION && new_type->kind == TYPE_FUNCTION) {
         compare_functions(differ, start, old_type->resolved, new_type->resolved);
         return;
     }
     struct site site = {.pair = start};
-    enum change change = match_types(differ, site, old->type, new->type, USE_BY_NAME);
-    if (!resized)
-        report_change(differ, site, change, RULE_OBJECT_TYPE_CHANGED, old->type, new->type);
+    enum change change = match_types(differ, site, typed.old->type, typed.new->type, USE_BY_NAME);
+    if (exported.old && exported.old->size != exported.new->size)
+        change = match_elements(differ, site, old_type, new_type);
+    if (exported.old && change == CHANGE_SPELLING && became_read_only(exported.old, exported.new))
+        return;
+    report_change(differ, site, change, RULE_OBJECT_TYPE_CHANGED, typed.old->type, typed.new->type);
 }
 
 static void note_version(struct export_diff *diff, const struct symbol *old)
@@ -202,13 +238,13 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *old, b
         return;
     }
     compare_linkage(diff, old, new);
-    bool resized = is_data(old) && old->size != new->size;
-    if (resized)
+    if (is_data(old) && old->size != new->size)
         report_resized(diff, old, new, typed);
     if (typed) {
         uint32_t start = add_start(differ, spell_symbol(differ->arena, old), new->name, true);
         pair_at(differ, start)->under_declaration = declared;
-        compare_symbol_types(differ, start, old, new, resized);
+        struct symbol_pair both = {old, new};
+        compare_symbol_types(differ, start, both, both);
     }
 }
 

@@ -14,6 +14,11 @@ const struct symbol *find_successor(const struct part *exports, const struct sym
 
 void compare_exports(struct model_pair *models, struct comparison *out);
 
-// For symbols that both have a type, under the start pair `start`.
-void compare_symbol_types(struct differ *differ, uint32_t start, const struct symbol *old,
-                          const struct symbol *new, bool resized);
+struct symbol_pair {
+    const struct symbol *old, *new;
+};
+
+// Compares the types of `typed` under the start pair `start`, but for what the findings on
+// `exported` say already. Those are NULL if they are not known.
+void compare_symbol_types(struct differ *differ, uint32_t start, struct symbol_pair typed,
+                          struct symbol_pair exported);

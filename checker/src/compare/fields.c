@@ -4,6 +4,7 @@
 
 #include "compare/match.h"
 #include "compare/patterns.h"
+#include "compare/tags.h"
 
 // How many levels of named structs a member may have moved into or out of.
 enum { REGROUPING_DEPTH_LIMIT = 4 };
@@ -39,11 +40,16 @@ bool spans_overlap(const span_set *spans, const struct field *field)
                                    compare_field_with_span);
 }
 
+const char *full_name(struct arena *arena, const struct field *field)
+{
+    return field->holder ? arena_printf(arena, "%s.%s", field->holder, field->name) : field->name;
+}
+
 // Appends the members of `whole`, which has a struct or union type.
-static bool open_up(const struct type_table *table, struct field whole, field_list *fields)
+static bool open_up(const struct type_table *table, struct field whole, const char *holder,
+                    field_list *fields)
 {
     AUTO_VEC field_list pending = {0};
-    const char *holder = whole.holder ? whole.holder : whole.name;
     whole.name = NULL;
     VEC_PUSH(pending, whole);
     for (size_t steps = 0; pending.count; steps++) {
@@ -56,12 +62,15 @@ static bool open_up(const struct type_table *table, struct field whole, field_li
         for (size_t i = !field.name && is_complete_record(type) ? type->members.count : 0; i--;) {
             const struct member *member = &type->members.items[i];
             uint64_t start = field.start + member->bit_offset;
+            const struct member *alternative =
+                type->kind == TYPE_UNION ? member : field.alternative;
             VEC_PUSH(pending, (struct field){.name = member->name,
                                              .start = start,
                                              .end = start + member_bits(table, member),
                                              .type = member->type,
                                              .is_bit_field = member->bit_size,
-                                             .holder = holder});
+                                             .holder = holder,
+                                             .alternative = alternative});
         }
     }
     return true;
@@ -108,38 +117,61 @@ static bool match_in_order(struct differ *differ, struct field_match *match)
     return true;
 }
 
-// Reserved members are space rather than members, so they get no partners. Nor does a member that
-// became a struct or stopped being one, since its contents may be what it was.
-static void match_by_name(struct differ *differ, struct field_match *match)
+static bool is_loose(const struct field *field)
+{
+    return !field->partner && !field->is_reserved;
+}
+
+static bool has_no_name(const struct type_table *table, const struct field *field)
+{
+    return type_at(table, field->type)->flags & FLAG_ANONYMOUS;
+}
+
+// A member that became a struct, or stopped being one, may hold what it was. A struct that programs
+// have no name for has no size of its own to keep.
+static bool is_matched_by_contents(const struct differ *differ, const struct field *old,
+                                   const struct field *new)
+{
+    bool was_group = is_group(differ->old.table, old);
+    if (old->start != new->start)
+        return false;
+    if (was_group != is_group(differ->new.table, new))
+        return true;
+    return was_group && old->end != new->end &&has_no_name(differ->old.table, old);
+}
+
+static void match_by_name(struct differ *differ, struct field_match *match, bool with_holder)
 {
     CLEANUP(name_map_deinit) struct name_map first = {0};
     AUTO_FREE uint32_t *next = allocate(match->new.count, sizeof *next);
     for (size_t i = match->new.count; i--;) {
-        struct field *new = &match->new.items[i];
-        new->is_reserved = is_reserved_member(differ->patterns, new->name);
-        struct name_entry *entry = name_map_entry(&first, new->name);
+        const struct field *new = &match->new.items[i];
+        if (!is_loose(new))
+            continue;
+        struct name_entry *entry =
+            name_map_entry(&first, with_holder ? full_name(differ->arena, new) : new->name);
         next[i] = entry->value;
         entry->value = (uint32_t)i + 1;
     }
     for (size_t i = 0; i < match->old.count; i++) {
-        struct field *old = &match->old.items[i];
-        old->is_reserved = is_reserved_member(differ->patterns, old->name);
-        struct name_entry *entry = name_map_entry(&first, old->name);
-        if (old->is_reserved || !entry->value)
+        const struct field *old = &match->old.items[i];
+        struct name_entry *entry =
+            name_map_entry(&first, with_holder ? full_name(differ->arena, old) : old->name);
+        if (!is_loose(old) || !entry->value)
             continue;
         size_t index = entry->value - 1;
-        const struct field *new = &match->new.items[index];
-        if (is_group(differ->old.table, old) == is_group(differ->new.table, new) ||
-            old->start != new->start) {
+        if (!is_matched_by_contents(differ, old, &match->new.items[index])) {
             entry->value = next[index];
             join(match, i, index);
         }
     }
 }
 
-static bool is_loose(const struct field *field)
+// Reserved members are space rather than members, so they get no partners.
+static void mark_reserved(const struct differ *differ, field_list *fields)
 {
-    return !field->partner && !field->is_reserved;
+    FOR_EACH (field, *fields)
+        field->is_reserved = is_reserved_member(differ->patterns, field->name);
 }
 
 static void match_by_place(struct differ *differ, uint32_t pair, struct field_match *match)
@@ -175,14 +207,15 @@ static void list_loose_spans(const field_list *fields, span_set *spans)
 }
 
 // Opens up each struct without a partner that lies where the other side has members without one.
-static bool regroup(const struct type_table *table, field_list *fields, const span_set *others)
+static bool regroup(struct arena *arena, const struct type_table *table, field_list *fields,
+                    const span_set *others)
 {
     field_list opened = {0};
     bool changed = false;
     FOR_EACH (field, *fields) {
         size_t count = opened.count;
         if (is_loose(field) && is_group(table, field) && spans_overlap(others, field) &&
-            open_up(table, *field, &opened)) {
+            open_up(table, *field, full_name(arena, field), &opened)) {
             changed = true;
         } else {
             opened.count = count;
@@ -201,8 +234,8 @@ static bool regroup_both(struct differ *differ, struct field_match *match)
     AUTO_VEC span_set new_spans = {0};
     list_loose_spans(&match->old, &old_spans);
     list_loose_spans(&match->new, &new_spans);
-    bool changed = regroup(differ->old.table, &match->old, &new_spans);
-    changed |= regroup(differ->new.table, &match->new, &old_spans);
+    bool changed = regroup(differ->arena, differ->old.table, &match->old, &new_spans);
+    changed |= regroup(differ->arena, differ->new.table, &match->new, &old_spans);
     if (!changed)
         return false;
     FOR_EACH (field, match->old)
@@ -212,21 +245,65 @@ static bool regroup_both(struct differ *differ, struct field_match *match)
     return true;
 }
 
-bool match_fields(struct differ *differ, uint32_t pair, struct field_match *match)
+static void match_loosely(struct differ *differ, uint32_t pair, struct field_match *match)
 {
-    if (!open_up(differ->old.table, (struct field){.type = pair_at(differ, pair)->old_type},
-                 &match->old) ||
-        !open_up(differ->new.table, (struct field){.type = pair_at(differ, pair)->new_type},
-                 &match->new))
-        return false;
-    if (match_in_order(differ, match))
-        return true;
     for (int depth = 0;; depth++) {
-        match_by_name(differ, match);
+        mark_reserved(differ, &match->old);
+        mark_reserved(differ, &match->new);
+        match_by_name(differ, match, true);
+        if (depth)
+            match_by_name(differ, match, false);
         match_by_place(differ, pair, match);
         if (depth == REGROUPING_DEPTH_LIMIT || !regroup_both(differ, match))
-            return match->old.count <= FIELD_LIMIT && match->new.count <= FIELD_LIMIT;
+            return;
     }
+}
+
+static bool same_member_names(const struct type *a, const struct type *b)
+{
+    for (size_t i = 0; i < a->members.count && i < b->members.count; i++)
+        if (!same_text(a->members.items[i].name, b->members.items[i].name))
+            return false;
+    return a->members.count == b->members.count;
+}
+
+// A header can have members that only the library is compiled with. The comparison of the headers
+// covers whatever is added in public.
+static void hide_undeclared(struct differ *differ, const struct type *old,
+                            struct field_match *match)
+{
+    const struct type *declared = differ->new.headers ? declared_record(&differ->old, old) : NULL;
+    AUTO_VEC field_list shown = {0};
+    if (!declared || same_member_names(declared, old) ||
+        !open_up(&differ->old.headers->table, (struct field){.type = declared->resolved}, NULL,
+                 &shown))
+        return;
+    match->hides_members = true;
+    CLEANUP(name_map_deinit) struct name_map names = {0};
+    FOR_EACH (field, shown)
+        name_map_entry(&names, field->name)->value = 1;
+    FOR_EACH (field, match->old) {
+        if (name_map_get(&names, field->name))
+            continue;
+        if (field->partner)
+            match->new.items[field->partner - 1].partner = 0;
+        field->partner = 0;
+        field->is_reserved = true;
+    }
+    FOR_EACH (field, match->new)
+        field->is_reserved = !field->partner;
+}
+
+bool match_fields(struct differ *differ, uint32_t pair, struct field_match *match)
+{
+    type_id old = pair_at(differ, pair)->old_type, new = pair_at(differ, pair)->new_type;
+    if (!open_up(differ->old.table, (struct field){.type = old}, NULL, &match->old) ||
+        !open_up(differ->new.table, (struct field){.type = new}, NULL, &match->new))
+        return false;
+    if (!match_in_order(differ, match))
+        match_loosely(differ, pair, match);
+    hide_undeclared(differ, type_at(differ->old.table, old), match);
+    return match->old.count <= FIELD_LIMIT && match->new.count <= FIELD_LIMIT;
 }
 
 void field_match_deinit(struct field_match *match)

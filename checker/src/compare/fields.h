@@ -8,15 +8,21 @@ struct field {
     uint64_t start, end; // in bits
     type_id type;
     bool is_bit_field, is_reserved;
-    const char *holder; // the named member that it was taken out of, or NULL
-    uint32_t partner;   // 1 + its index on the other side, or 0
+    const char *holder;               // the named members that it was taken out of, or NULL
+    const struct member *alternative; // the member of the innermost union that holds it, or NULL
+    uint32_t partner;                 // 1 + its index on the other side, or 0
 };
 
 typedef VEC(struct field) field_list;
 
 struct field_match {
     field_list old, new; // in the order of declaration, with anonymous members opened up
+    bool
+        hides_members; // the library has some that the header does not show; they count as reserved
 };
+
+// Such as "corner.x".
+const char *full_name(struct arena *arena, const struct field *field);
 
 // False if there are more fields than the limit.
 bool match_fields(struct differ *differ, uint32_t pair, struct field_match *match);

@@ -1,4 +1,6 @@
 // Function types: parameters, the result, and how they are passed.
+#include <elf.h>
+
 #include "compare/match.h"
 #include "compare/registers.h"
 #include "model/spelling.h"
@@ -20,7 +22,7 @@ static void compare_passing(struct differ *differ, struct site site, type_id old
         register_classes(differ->arena, differ->architecture, differ->old.table, old);
     const char *new_classes =
         register_classes(differ->arena, differ->architecture, differ->new.table, new);
-    if (!same_text(old_classes, new_classes))
+    if (!same_text(old_classes, new_classes) && !member_changed_class(differ, old, new))
         report_at(differ, (struct site){.pair = number}, RULE_REGISTER_CLASS_CHANGED, old_classes,
                   new_classes);
 }
@@ -34,12 +36,16 @@ static void compare_value(struct differ *differ, struct site site, enum rule_id 
         compare_passing(differ, site, old, new);
 }
 
-// A callback is the program's code, which would not set the register.
+// A callback is the program's code, which would not set the register. On i386, a float that nobody
+// takes stays on the x87 stack.
 static bool caller_can_ignore(const struct differ *differ, uint32_t pair, const struct type *result)
 {
-    return pair_at(differ, pair)->is_symbol && result->size <= 8 &&
-           (result->kind == TYPE_POINTER || result->kind == TYPE_ENUM ||
-            (result->kind == TYPE_BASE && result->encoding <= ENCODING_BOOLEAN));
+    if (!pair_at(differ, pair)->is_symbol || result->size > 8)
+        return false;
+    if (result->encoding == ENCODING_FLOAT)
+        return differ->architecture->machine != EM_386;
+    return result->kind == TYPE_POINTER || result->kind == TYPE_ENUM ||
+           (result->kind == TYPE_BASE && result->encoding <= ENCODING_BOOLEAN);
 }
 
 static const char *convention_name(struct arena *arena, uint32_t convention)

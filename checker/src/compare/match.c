@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "compare/realignment.h"
 #include "compare/tags.h"
 #include "model/spelling.h"
 
@@ -64,6 +65,16 @@ static bool has_unusual_format(const struct architecture *architecture, const st
     return strstr(type->name, "bf16");
 }
 
+// Whoever reads a _Bool relies on its being 0 or 1. Only in a call is it known who that is.
+static enum change compare_with_boolean(const struct walk *walk, bool became_boolean)
+{
+    struct site site = walk->site;
+    if (pair_at(walk->differ, site.pair)->is_symbol && (site.parameter || site.is_result) &&
+        !walk->behind_pointer)
+        return became_boolean == site.is_result ? CHANGE_SPELLING : CHANGE_REPRESENTATION;
+    return became_boolean ? CHANGE_REPRESENTATION : CHANGE_BOOLEAN;
+}
+
 static enum change compare_scalars(const struct walk *walk, const struct type *old,
                                    const struct type *new)
 {
@@ -76,6 +87,9 @@ static enum change compare_scalars(const struct walk *walk, const struct type *o
         return old->kind == new->kind &&same_text(old->name, new->name) ? CHANGE_NONE
                                                                         : CHANGE_SPELLING;
     }
+    if ((old->encoding == ENCODING_BOOLEAN && is_integer(new, walk->usage)) ||
+        (new->encoding == ENCODING_BOOLEAN &&is_integer(old, walk->usage)))
+        return compare_with_boolean(walk, new->encoding == ENCODING_BOOLEAN);
     if (old->kind != new->kind || old->encoding != new->encoding)
         return CHANGE_REPRESENTATION;
     if (same_text(old->name, new->name))
@@ -100,14 +114,6 @@ static void match_tags(struct walk *walk, type_id old_id, type_id new_id)
         note(walk, CHANGE_REPRESENTATION);
     else if (is_held_by_value(walk) || !is_opaque(differ, walk->site.pair, old))
         queue(walk, old_id, new_id, true);
-}
-
-static type_id element_of(const struct type_table *table, type_id id)
-{
-    id = type_at(table, id)->resolved;
-    while (type_at(table, id)->kind == TYPE_ARRAY)
-        id = type_at(table, type_at(table, id)->target)->resolved;
-    return id;
 }
 
 // A typedef that both sides use answers for itself, once.
@@ -145,16 +151,43 @@ static bool stops_at_typedef(struct walk *walk)
     return true;
 }
 
+static bool is_plain_array(const struct type *type)
+{
+    return type->kind == TYPE_ARRAY && !(type->flags & FLAG_VECTOR);
+}
+
+static type_id innermost_array(const struct type_table *table, type_id id)
+{
+    while (is_plain_array(type_resolved(table, type_at(table, id)->target)))
+        id = type_at(table, type_at(table, id)->target)->resolved;
+    return id;
+}
+
+// Rows that are laid end to end, or one row that is cut into several, keep every element in place.
+static bool match_flattened(struct walk *walk, const struct type *old, const struct type *new)
+{
+    type_id old_row = innermost_array(walk->differ->old.table, walk->old);
+    type_id new_row = innermost_array(walk->differ->new.table, walk->new);
+    if ((old_row == walk->old) == (new_row == walk->new) || old->size != new->size || !old->size)
+        return false;
+    walk->old = old_row;
+    walk->new = new_row;
+    return true;
+}
+
 static bool match_arrays(struct walk *walk, const struct type *old, const struct type *new)
 {
-    bool unbounded = (old->flags | new->flags) & FLAG_UNBOUNDED;
-    if ((old->flags ^ new->flags) & FLAG_VECTOR || (old->length != new->length && !unbounded)) {
+    if ((old->flags ^ new->flags) & FLAG_VECTOR) {
         note(walk, CHANGE_REPRESENTATION);
         return false;
     }
-    // Any change in size is the finding of the struct or object that holds the array.
-    if (old->length != new->length)
+    // Any change in size is then the finding of the struct or object that holds the array.
+    bool flexible =
+        !old->length || new->flags &FLAG_UNBOUNDED || (old->length == 1 && !new->length);
+    if (match_flattened(walk, old, new))
         note(walk, CHANGE_SPELLING);
+    else if (old->length != new->length)
+        note(walk, flexible ? CHANGE_SPELLING : CHANGE_REPRESENTATION);
     return true;
 }
 
@@ -223,7 +256,7 @@ void report_change(struct differ *differ, struct site site, enum change change,
     const enum rule_id by_change[] = {
         [CHANGE_SPELLING] = RULE_TYPE_RESPELLED,      [CHANGE_SIGNEDNESS] = RULE_SIGNEDNESS_CHANGED,
         [CHANGE_POINTEE] = RULE_POINTER_TYPE_CHANGED, [CHANGE_ATOMICITY] = RULE_ATOMICITY_CHANGED,
-        [CHANGE_REPRESENTATION] = breaking_rule,
+        [CHANGE_BOOLEAN] = RULE_BOOLEAN_WIDENED,      [CHANGE_REPRESENTATION] = breaking_rule,
     };
     if (change == CHANGE_NONE)
         return;
@@ -235,14 +268,6 @@ void report_change(struct differ *differ, struct site site, enum change change,
     if (change == CHANGE_REPRESENTATION && old_size != new_size && old_size && new_size)
         finding->detail = arena_printf(
             differ->arena, "It takes %" PRIu64 " bytes, not %" PRIu64 ".", new_size, old_size);
-}
-
-bool alignments_are_comparable(const struct differ *differ, const struct type *old,
-                               const struct type *new)
-{
-    if ((old->flags | new->flags) & FLAG_EXACT_ALIGNMENT)
-        return old->flags & new->flags &FLAG_EXACT_ALIGNMENT;
-    return !((differ->old.part->unknown ^ differ->new.part->unknown) & UNKNOWN_ALIGNMENT);
 }
 
 void compare_typedefs(struct differ *differ, uint32_t number)
@@ -257,13 +282,6 @@ void compare_typedefs(struct differ *differ, uint32_t number)
     if ((old_target->resolved == VOID_TYPE) != (new_target->resolved == VOID_TYPE))
         change = CHANGE_POINTEE;
     report_change(differ, site, change, RULE_TYPEDEF_CHANGED, old->target, new->target);
-
-    bool own_alignment =
-        old->alignment != old_target->alignment || new->alignment != new_target->alignment;
-    if (change != CHANGE_REPRESENTATION && own_alignment && old->alignment != new->alignment &&
-        old->size &&alignments_are_comparable(differ, old, new))
-        report_at(differ, site, RULE_TYPE_ALIGNMENT_CHANGED,
-                  spell_integer(differ->arena, old->alignment, false),
-                  spell_integer(differ->arena, new->alignment, false))
-            ->unit = "bytes";
+    if (change != CHANGE_REPRESENTATION)
+        report_realignment(differ, number);
 }

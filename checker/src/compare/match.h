@@ -8,6 +8,7 @@ enum change {
     CHANGE_NONE,
     CHANGE_SPELLING,
     CHANGE_SIGNEDNESS,
+    CHANGE_BOOLEAN,
     CHANGE_POINTEE,
     CHANGE_ATOMICITY,
     CHANGE_REPRESENTATION,
@@ -27,7 +28,3 @@ enum change match_types(struct differ *differ, struct site site, type_id old, ty
 // Reports a change, if there is one, under `breaking_rule` or the milder rule that fits.
 void report_change(struct differ *differ, struct site site, enum change change,
                    enum rule_id breaking_rule, type_id old, type_id new);
-
-// Whether a difference in alignment would be a real one.
-bool alignments_are_comparable(const struct differ *differ, const struct type *old,
-                               const struct type *new);

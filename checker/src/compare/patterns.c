@@ -1,12 +1,30 @@
 #include "compare/patterns.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 
-static bool matches_default(const char *const *globs, size_t count, const char *name)
+// The words of a name in lower case, each after an underscore: "_k_color_max" for kColorMax__.
+static void spell_words(const char *name, text_buffer *words)
 {
+    text_append(words, "_");
     name += strspn(name, "_");
+    for (const char *at = name; *at; at++) {
+        char letter = (char)tolower((unsigned char)*at);
+        if (at > name && letter != *at && at[-1] != '_' &&
+            (islower((unsigned char)at[-1]) || islower((unsigned char)at[1])))
+            text_append(words, "_");
+        text_append_bytes(words, &letter, 1);
+    }
+    while (words->count && VEC_LAST(*words) == '_')
+        words->items[--words->count] = '\0';
+}
+
+static bool has_words(const char *const *globs, size_t count, const char *name)
+{
+    AUTO_VEC text_buffer words = {0};
+    spell_words(name, &words);
     for (size_t i = 0; i < count; i++)
-        if (fnmatch(globs[i], name, FNM_CASEFOLD) == 0)
+        if (fnmatch(globs[i], words.items, 0) == 0)
             return true;
     return false;
 }
@@ -15,22 +33,32 @@ bool is_reserved_member(const struct public_patterns *patterns, const char *name
 {
     // Not "pad*", which would excuse a member called paddle.
     static const char *const defaults[] = {
-        "reserved*",   "*_reserved", "*_reserved[0-9_]*", "rsvd*",    "resv",
-        "resv[0-9_]*", "unused*",    "*_unused",          "spare",    "spare[0-9_]*",
-        "*_spare",     "pad",        "pad[0-9_]*",        "padding*", "*_pad",
-        "*_pad[0-9]*", "*_padding",
+        "_reserved*",     "*_reserved",      "*_reserved[0-9_]*", "_rsvd*",
+        "_resv",          "_resv[0-9_]*",    "_unused*",          "*_unused",
+        "*_unused[0-9]*", "*_spare",         "_spare[0-9_]*",     "*_spare[0-9]*",
+        "*_pad",          "_pad[0-9_]*",     "*_pad[0-9]*",       "_padding*",
+        "*_padding",      "*_padding[0-9]*", "_filler*",          "_dummy*",
     };
     return patterns->reserved_members.count ? matches_any(&patterns->reserved_members, name)
-                                            : matches_default(defaults, COUNT_OF(defaults), name);
+                                            : has_words(defaults, COUNT_OF(defaults), name);
 }
 
 bool is_end_marker_name(const struct public_patterns *patterns, const char *name)
 {
+    // Not any name with such a word in it, which would excuse OPT_MAX_SIZE and FIELD_LAST_NAME.
     static const char *const defaults[] = {
-        "*MAX",  "*MAX_",   "*MAX__",  "*_MAX_*", "MAX_*", "*COUNT", "*_COUNT_*",
-        "*_CNT", "*LAST",   "*_LAST*", "LAST_*",  "*_END", "END",    "*_END_*",
-        "*_NUM", "*_NUM_*", "NUM_*",   "N_*",     "NR_*",  "*_NR",   "*SENTINEL",
+        "*_max",        "*_count",     "*_cnt",        "*_last",        "*_end",
+        "*_num",        "*_nr",        "*_sentinel",   "_max_*",        "_last_*",
+        "_num_*",       "_n_*",        "_nr_*",        "*_num_*s",      "*_n_*s",
+        "*_max_value",  "*_max_enum",  "*_max_id",     "*_last*entry",  "*_last*code",
+        "*_last*value", "*_last*type", "*_end_marker", "*_end_of_list",
     };
     return patterns->end_markers.count ? matches_any(&patterns->end_markers, name)
-                                       : matches_default(defaults, COUNT_OF(defaults), name);
+                                       : has_words(defaults, COUNT_OF(defaults), name);
+}
+
+bool is_lower_bound_name(const char *name)
+{
+    static const char *const names[] = {"*_min", "*_first", "*_begin", "*_start", "*_cur"};
+    return has_words(names, COUNT_OF(names), name);
 }

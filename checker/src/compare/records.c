@@ -6,7 +6,9 @@
 #include "compare/fields.h"
 #include "compare/match.h"
 #include "compare/patterns.h"
+#include "compare/realignment.h"
 #include "compare/resize.h"
+#include "compare/tags.h"
 #include "model/spelling.h"
 
 struct record_diff {
@@ -14,7 +16,9 @@ struct record_diff {
     uint32_t pair;
     const struct type *old, *new;
     struct field_match fields;
-    span_set kept_bits, moved_bits, removed_bits; // of the old members
+    span_set moved_bits, removed_bits; // of the old members
+    size_t first_finding;
+    bool has_appended, size_is_reported;
     uint64_t first_cause; // the first old bit after which a break explains any shift
 };
 
@@ -27,11 +31,6 @@ static const char *spell_offset(struct arena *arena, uint64_t bits)
 {
     return bits % 8 ? arena_printf(arena, "%" PRIu64 " bit %" PRIu64, bits / 8, bits % 8)
                     : spell_integer(arena, bits / 8, false);
-}
-
-static const char *full_name(struct arena *arena, const struct field *field)
-{
-    return field->holder ? arena_printf(arena, "%s.%s", field->holder, field->name) : field->name;
 }
 
 static const char *spell_field(struct arena *arena, const struct type_table *table,
@@ -63,11 +62,32 @@ static void note_cause(struct record_diff *diff, uint64_t bit)
     diff->first_cause = MIN(diff->first_cause, bit);
 }
 
-// A last member without a size is a flexible array, which owns all that follows it.
+// An array without a size at the end is a flexible one, which owns all that follows it.
 static struct span span_of(const struct record_diff *diff, const struct field *old)
 {
-    bool flexible = old->start == old->end && old == &VEC_LAST(diff->fields.old);
+    const struct type *type = type_resolved(diff->differ->old.table, old->type);
+    bool flexible =
+        type->flags & FLAG_UNBOUNDED ||
+        (type->kind == TYPE_ARRAY && !type->length && old == &VEC_LAST(diff->fields.old) &&
+         !is_end_marker_name(diff->differ->patterns, old->name));
     return (struct span){old->start, flexible ? UINT64_MAX : old->end};
+}
+
+// True only if the comparison of the member's own type reports it.
+static bool is_realigned(const struct differ *differ, type_id old, type_id new)
+{
+    const struct type *old_type = type_at(differ->old.table, old),
+                      *new_type = type_at(differ->new.table, new);
+    if (old_type->alignment == new_type->alignment)
+        return false;
+    if (old_type->kind == TYPE_TYPEDEF && new_type->kind == TYPE_TYPEDEF &&
+        same_text(old_type->name, new_type->name) && find_realignment(differ, old, new).old)
+        return true;
+    old = element_of(differ->old.table, old);
+    new = element_of(differ->new.table, new);
+    return is_complete_record(type_at(differ->old.table, old)) &&
+           is_complete_record(type_at(differ->new.table, new)) &&
+           find_realignment(differ, old, new).old;
 }
 
 static void compare_partners(struct record_diff *diff, const struct field *old,
@@ -93,41 +113,59 @@ static void compare_partners(struct record_diff *diff, const struct field *old,
         report_at(differ, site, RULE_MEMBER_RENAMED, site.member, full_name(differ->arena, new));
 
     // An array that gains or loses its bound has had no finding of its own.
-    const struct type *old_type = type_resolved(differ->old.table, old->type);
-    const struct type *new_type = type_resolved(differ->new.table, new->type);
-    bool realigned = old_type->alignment != new_type->alignment && is_record(old_type) &&
-                     alignments_are_comparable(differ, old_type, new_type);
-    if ((resized && old_type->size && new_type->size) || realigned ||
-        change == CHANGE_REPRESENTATION)
+    if ((resized && old->end > old->start && new->end > new->start) ||
+        change == CHANGE_REPRESENTATION || is_realigned(differ, old->type, new->type))
         note_cause(diff, old->start);
 }
 
-static const struct field *find_at(const struct map *by_start, const field_list *fields,
-                                   uint64_t start)
+static const struct field *origin_of(const struct record_diff *diff, const struct field *new)
 {
-    uint32_t number = map_get(by_start, start);
+    return &diff->fields.old.items[new->partner - 1];
+}
+
+// Enough to tell most types apart, so that a union's members need not be tried in pairs.
+static uint64_t shape_of(const struct type_table *table, const struct field *field)
+{
+    const struct type *element = type_at(table, element_of(table, field->type));
+    bool is_integer = element->kind == TYPE_ENUM ||
+                      (element->kind == TYPE_BASE && element->encoding <= ENCODING_BOOLEAN);
+    uint64_t shape =
+        hash_mix(hash_mix(field->start, field->end), field->is_bit_field ? 0 : element->size);
+    // A trial does not look into structs, so they must be the same one.
+    shape = hash_mix(shape, is_record(element) ? hash_string(element->name) : 0);
+    return hash_mix(shape, is_integer ? 0 : element->kind << 8 | element->encoding);
+}
+
+static const struct field *find_field(const struct map *numbers, const field_list *fields,
+                                      uint64_t key)
+{
+    uint32_t number = map_get(numbers, key);
     return number ? &fields->items[number - 1] : NULL;
 }
 
 static void report_removed(struct record_diff *diff)
 {
+    const struct differ *differ = diff->differ;
     CLEANUP(map_deinit) struct map kept = {0};
     CLEANUP(map_deinit) struct map added = {0};
     for (size_t i = diff->fields.new.count; i--;) {
         const struct field *new = &diff->fields.new.items[i];
-        *map_slot(new->partner ? &kept : &added, new->start) = (uint32_t)i + 1;
+        if (!new->partner)
+            *map_slot(&added, new->start) = (uint32_t)i + 1;
+        else if (origin_of(diff, new)->start == new->start)
+            *map_slot(&kept, shape_of(differ->new.table, new)) = (uint32_t)i + 1;
     }
     FOR_EACH (old, diff->fields.old) {
         if (old->partner || old->is_reserved)
             continue;
-        const struct field *twin = find_at(&kept, &diff->fields.new, old->start);
-        bool has_twin = twin && diff->fields.old.items[twin->partner - 1].start == old->start &&
-                        are_interchangeable(diff->differ, diff->pair, old, twin);
+        const struct field *twin =
+            find_field(&kept, &diff->fields.new, shape_of(differ->old.table, old));
+        bool has_twin = twin && are_interchangeable(diff->differ, diff->pair, old, twin);
         if (has_twin || span_of(diff, old).end == old->start) {
             report_field(diff, RULE_UNUSED_MEMBER_REMOVED, old, NULL);
             continue;
         }
-        const struct field *successor = find_at(&added, &diff->fields.new, old->start);
+        const struct field *successor = find_field(&added, &diff->fields.new, old->start);
         bool retyped = successor && same_text(successor->name, old->name);
         report_field(diff, retyped ? RULE_MEMBER_TYPE_CHANGED : RULE_MEMBER_REMOVED, old,
                      successor);
@@ -137,7 +175,31 @@ static void report_removed(struct record_diff *diff)
     spans_merge(&diff->removed_bits);
 }
 
-static void report_inserted(struct record_diff *diff, const struct field *new)
+// The members that were there before, on either side of a new one. Either may be NULL.
+struct neighbours {
+    const struct field *previous, *next;
+};
+
+// By how many bits a break that is already reported has moved the place of a new member.
+static int64_t explained_shift(const struct record_diff *diff, const struct field *previous)
+{
+    if (!previous || origin_of(diff, previous)->start < diff->first_cause)
+        return 0;
+    return (int64_t)(previous->end - origin_of(diff, previous)->end);
+}
+
+static bool displaces_others(const struct record_diff *diff, const struct field *new,
+                             struct neighbours around)
+{
+    int64_t shift = explained_shift(diff, around.previous);
+    if (!shift && spans_overlap(&diff->moved_bits, new))
+        return true;
+    return around.next && around.next->start >= new->end &&
+           (int64_t)(around.next->start - origin_of(diff, around.next)->start) > MAX(shift, 0);
+}
+
+static void report_inserted(struct record_diff *diff, const struct field *new,
+                            struct neighbours around)
 {
     struct finding *finding = report_field(diff, RULE_MEMBER_INSERTED, NULL, new);
     if (diff->old->size != diff->new->size)
@@ -148,25 +210,41 @@ static void report_inserted(struct record_diff *diff, const struct field *new)
                           : arena_printf(diff->differ->arena,
                                          "The members after it move, and the size was %" PRIu64 ".",
                                          diff->old->size);
-    note_cause(diff, new->start);
+    note_cause(diff,
+               MIN(new->start, around.next ? origin_of(diff, around.next)->start : UINT64_MAX));
+    diff->size_is_reported = true;
 }
 
 static void report_added(struct record_diff *diff)
 {
-    size_t last_partnered = 0;
-    for (size_t i = 0; i < diff->fields.new.count; i++)
-        if (diff->fields.new.items[i].partner)
-            last_partnered = i;
-    for (size_t i = 0; i < diff->fields.new.count; i++) {
-        const struct field *new = &diff->fields.new.items[i];
+    const field_list *fields = &diff->fields.new;
+    AUTO_VEC span_set known_bits = {0};
+    CLEANUP(map_deinit) struct map known_alternatives = {0};
+    FOR_EACH (new, *fields) {
+        if (new->partner) {
+            VEC_PUSH(known_bits, (struct span){new->start, new->end});
+            *map_slot(&known_alternatives, (uintptr_t)(new->alternative)) = 1;
+        }
+    }
+    spans_merge(&known_bits);
+
+    struct neighbours around = {0};
+    for (size_t i = 0, next = 0; i < fields->count; i++) {
+        const struct field *new = &fields->items[i];
+        if (new->partner)
+            around.previous = new;
         if (new->partner || new->is_reserved || spans_overlap(&diff->removed_bits, new))
             continue;
-        if (spans_overlap(&diff->moved_bits, new) ||
-            (new->start >= diff->first_cause &&i < last_partnered && diff->moved_bits.count))
-            report_inserted(diff, new);
-        else if (new->end > 8 * diff->old->size)
-            continue;
-        else if (spans_overlap(&diff->kept_bits, new) || diff->new->kind == TYPE_UNION)
+        while (next < fields->count && (next < i || !fields->items[next].partner))
+            next++;
+        around.next = next < fields->count ? &fields->items[next] : NULL;
+        int64_t old_end = (int64_t)(new->end) - explained_shift(diff, around.previous);
+        if (displaces_others(diff, new, around))
+            report_inserted(diff, new, around);
+        else if (diff->old->size != diff->new->size && old_end > (int64_t)(8 * diff->old->size))
+            diff->has_appended = true;
+        else if (new->alternative && !map_get(&known_alternatives, (uintptr_t)(new->alternative)) &&
+                 (spans_overlap(&known_bits, new) || diff->new->kind == TYPE_UNION))
             report_field(diff, RULE_UNION_MEMBER_ADDED, NULL, new);
         else
             report_field(diff, RULE_SPARE_SPACE_USED, NULL, new);
@@ -196,53 +274,70 @@ static void report_moved(struct record_diff *diff)
     }
     if (!first)
         return;
-    report_at(diff->differ, site_of(diff, first), RULE_MEMBER_MOVED, summarise_list(arena, &before),
-              summarise_list(arena, &after));
+    struct finding *finding =
+        report_at(diff->differ, site_of(diff, first), RULE_MEMBER_MOVED,
+                  summarise_list(arena, &before), summarise_list(arena, &after));
+    if (diff->old->size == diff->new->size || diff->has_appended ||
+        diff->first_cause != UINT64_MAX || diff->fields.hides_members)
+        return;
+    finding->old_value =
+        arena_printf(arena, "%s in %" PRIu64 " bytes", finding->old_value, diff->old->size);
+    finding->new_value =
+        arena_printf(arena, "%s in %" PRIu64 " bytes", finding->new_value, diff->new->size);
+    finding->cause = explain_resize(diff->differ, diff->old->resolved, diff->new->resolved);
+    diff->size_is_reported = true;
 }
 
 // Reserved space may change freely, but a caution keeps a real member with such a name in view.
+// What only follows from another finding is left out.
 static void report_reserved(struct record_diff *diff)
 {
-    CLEANUP(name_map_deinit) struct name_map by_name = {0};
+    struct differ *differ = diff->differ;
+    bool is_only_change = differ->out->findings.count == diff->first_finding;
+    CLEANUP(name_map_deinit) struct name_map unmatched = {0};
     AUTO_VEC span_set taken = {0};
     for (size_t i = 0; i < diff->fields.new.count; i++) {
         const struct field *new = &diff->fields.new.items[i];
         if (new->is_reserved)
-            name_map_entry(&by_name, new->name)->value = (uint32_t)i + 1;
-        else
+            name_map_entry(&unmatched, new->name)->value = (uint32_t)i + 1;
+        else if (!is_only_change)
             VEC_PUSH(taken, (struct span){new->start, new->end});
     }
     spans_merge(&taken);
     FOR_EACH (old, diff->fields.old) {
-        uint32_t number = old->is_reserved ? name_map_get(&by_name, old->name) : 0;
-        const struct field *new = number ? &diff->fields.new.items[number - 1] : NULL;
-        if (old->is_reserved && !spans_overlap(&taken, old) &&
-            (!new || new->start != old->start || new->end != old->end))
+        if (!old->is_reserved || spans_overlap(&taken, old))
+            continue;
+        struct name_entry *entry = name_map_entry(&unmatched, old->name);
+        const struct field *new = entry->value ? &diff->fields.new.items[entry->value - 1] : NULL;
+        entry->value = 0;
+        if (!new || new->start != old->start || new->end != old->end)
             report_field(diff, RULE_UNUSED_MEMBER_REMOVED, old, new);
+        else if (match_types(differ, site_of(diff, old), old->type, new->type, USE_TRIAL))
+            report_field(diff, RULE_TYPE_RESPELLED, old, new);
     }
+    FOR_EACH (entry, unmatched.entries)
+        if (entry->value && is_only_change)
+            report_field(diff, RULE_TYPE_RESPELLED, NULL,
+                         &diff->fields.new.items[entry->value - 1]);
 }
 
-static void report_size_and_alignment(struct record_diff *diff)
+static void report_size(struct record_diff *diff)
 {
     struct differ *differ = diff->differ;
-    const struct pair *pair = pair_at(differ, diff->pair);
-    struct site site = {.pair = diff->pair};
-    if (diff->old->size != diff->new->size &&
-        !(differ->resized_types && name_map_get(differ->resized_types, diff->old->name))) {
-        const char *cause = explain_resize(differ, pair->old_type, pair->new_type);
-        struct finding *finding = report_at(differ, site, RULE_TYPE_SIZE_CHANGED,
-                                            spell_integer(differ->arena, diff->old->size, false),
-                                            spell_integer(differ->arena, diff->new->size, false));
-        finding->unit = "bytes";
-        finding->cause = cause;
-    } else if (diff->old->size == diff->new->size &&
-               diff->old->alignment !=
-                   diff->new->alignment &&alignments_are_comparable(differ, diff->old, diff->new)) {
-        report_at(differ, site, RULE_TYPE_ALIGNMENT_CHANGED,
-                  spell_integer(differ->arena, diff->old->alignment, false),
-                  spell_integer(differ->arena, diff->new->alignment, false))
-            ->unit = "bytes";
-    }
+    if (diff->size_is_reported || (diff->first_cause != UINT64_MAX && !diff->has_appended) ||
+        (differ->resized_types && name_map_get(differ->resized_types, diff->old->name)))
+        return;
+    // Programs that see a shorter struct than the library does cannot be allocating it.
+    if (diff->fields.hides_members &&
+        declared_record(&differ->old, diff->old)->size != diff->old->size)
+        return;
+    const char *cause = explain_resize(differ, diff->old->resolved, diff->new->resolved);
+    struct finding *finding =
+        report_at(differ, (struct site){.pair = diff->pair}, RULE_TYPE_SIZE_CHANGED,
+                  spell_integer(differ->arena, diff->old->size, false),
+                  spell_integer(differ->arena, diff->new->size, false));
+    finding->unit = "bytes";
+    finding->cause = cause;
 }
 
 static void compare_fields(struct record_diff *diff)
@@ -252,19 +347,20 @@ static void compare_fields(struct record_diff *diff)
         if (!new)
             continue;
         compare_partners(diff, old, new);
-        span_set *bits = new->start == old->start ? &diff->kept_bits : &diff->moved_bits;
-        VEC_PUSH(*bits, span_of(diff, old));
+        if (new->start != old->start)
+            VEC_PUSH(diff->moved_bits, span_of(diff, old));
     }
-    spans_merge(&diff->kept_bits);
     spans_merge(&diff->moved_bits);
     report_removed(diff);
     report_added(diff);
     report_moved(diff);
-    if (diff->first_cause != UINT64_MAX)
-        return;
-    report_size_and_alignment(diff);
-    if (diff->old->size == diff->new->size && !diff->moved_bits.count)
-        report_reserved(diff);
+    if (diff->old->size != diff->new->size) {
+        report_size(diff);
+    } else if (diff->first_cause == UINT64_MAX && !diff->fields.hides_members) {
+        report_realignment(diff->differ, diff->pair);
+        if (!diff->moved_bits.count)
+            report_reserved(diff);
+    }
 }
 
 void compare_records(struct differ *differ, uint32_t number)
@@ -274,21 +370,20 @@ void compare_records(struct differ *differ, uint32_t number)
                                .pair = number,
                                .old = type_at(differ->old.table, pair.old_type),
                                .new = type_at(differ->new.table, pair.new_type),
-                               .first_cause = UINT64_MAX};
-    size_t findings_before = differ->out->findings.count;
+                               .first_cause = UINT64_MAX,
+                               .first_finding = differ->out->findings.count};
     if (match_fields(differ, number, &diff.fields))
         compare_fields(&diff);
     else
         VEC_PUSH(differ->out->unchecked,
                  arena_printf(differ->arena, "%s is past the limit of %d members", pair.subject,
                               FIELD_LIMIT));
-    if (differ->out->findings.count > findings_before || diff.old->size != diff.new->size ||
+    if (differ->out->findings.count > diff.first_finding || diff.old->size != diff.new->size ||
         diff.moved_bits.count)
         VEC_PUSH(differ->out->changed_records,
                  (struct changed_record){pair.subject, differ->old.table, differ->new.table,
                                          pair.old_type, pair.new_type});
     field_match_deinit(&diff.fields);
-    free(diff.kept_bits.items);
     free(diff.moved_bits.items);
     free(diff.removed_bits.items);
 }

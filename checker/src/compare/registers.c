@@ -3,6 +3,8 @@
 #include <elf.h>
 #include <sys/param.h>
 
+#include "compare/patterns.h"
+
 // No ABI passes more than this in registers. The step limit is for absurd nesting.
 enum { REGISTER_BYTES_LIMIT = 64, STEP_LIMIT = 4096 };
 
@@ -16,7 +18,9 @@ struct leaf {
 
 typedef VEC(struct leaf) leaf_list;
 
-static void list_leaves(const struct type_table *table, type_id record, leaf_list *leaves)
+// With `patterns`, leaves out the reserved members.
+static void list_leaves(const struct type_table *table, type_id record,
+                        const struct public_patterns *patterns, leaf_list *leaves)
 {
     AUTO_VEC leaf_list pending = {0};
     VEC_PUSH(pending, (struct leaf){.type = record});
@@ -29,8 +33,10 @@ static void list_leaves(const struct type_table *table, type_id record, leaf_lis
             continue;
         if (is_record(type)) {
             FOR_EACH (member, type->members)
-                VEC_PUSH(pending, (struct leaf){member->type, leaf.bit_offset + member->bit_offset,
-                                                member->bit_size});
+                if (!patterns || !member->name || !is_reserved_member(patterns, member->name))
+                    VEC_PUSH(pending,
+                             (struct leaf){member->type, leaf.bit_offset + member->bit_offset,
+                                           member->bit_size});
         } else if (type->kind == TYPE_ARRAY && !(type->flags & FLAG_VECTOR)) {
             for (uint64_t i = 0; i < type->length; i++)
                 VEC_PUSH(pending,
@@ -56,7 +62,7 @@ static enum register_class class_of(const struct type *type, const struct leaf *
         return CLASS_MEMORY;
     if (!is_floating(type))
         return CLASS_INTEGER;
-    if (type->name && strstr(type->name, "long double"))
+    if (type->name && (strstr(type->name, "long double") || strstr(type->name, "64x")))
         return CLASS_X87;
     return first_word || type->encoding == ENCODING_COMPLEX ? CLASS_SSE : CLASS_SSEUP;
 }
@@ -111,7 +117,7 @@ const char *register_classes(struct arena *arena, const struct architecture *arc
     if (size > REGISTER_BYTES_LIMIT || machine == EM_386)
         return "MEMORY";
     AUTO_VEC leaf_list leaves = {0};
-    list_leaves(table, record, &leaves);
+    list_leaves(table, record, NULL, &leaves);
     if (machine == EM_X86_64)
         return x86_64_classes(arena, table, &leaves, size);
     if (machine == EM_AARCH64 || machine == EM_ARM || machine == EM_PPC64)
@@ -125,4 +131,22 @@ const char *register_classes(struct arena *arena, const struct architecture *arc
     if (!floats || leaves.count > (machine == EM_S390 ? 1 : 2))
         return "general";
     return arena_printf(arena, "%zu floating-point of %zu", floats, leaves.count);
+}
+
+bool member_changed_class(const struct differ *differ, type_id old, type_id new)
+{
+    AUTO_VEC leaf_list before = {0};
+    AUTO_VEC leaf_list after = {0};
+    list_leaves(differ->old.table, old, differ->patterns, &before);
+    list_leaves(differ->new.table, new, NULL, &after);
+    CLEANUP(map_deinit) struct map classes_at = {0};
+    FOR_EACH (leaf, after)
+        *map_slot(&classes_at, leaf->bit_offset) |=
+            1U << is_floating(type_at(differ->new.table, leaf->type));
+    FOR_EACH (leaf, before) {
+        uint32_t classes = map_get(&classes_at, leaf->bit_offset);
+        if (classes && !(classes >> is_floating(type_at(differ->old.table, leaf->type)) & 1))
+            return true;
+    }
+    return false;
 }

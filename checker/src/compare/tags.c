@@ -21,6 +21,19 @@ type_id find_namesake(const struct part *part, const struct type *type)
     return found;
 }
 
+const struct type *declared_record(const struct side *side, const struct type *type)
+{
+    if (!side->headers || side->headers == side->part || !is_record(type))
+        return NULL;
+    const struct type *found = type_at(&side->headers->table, find_namesake(side->headers, type));
+    return is_complete_record(found) ? found : NULL;
+}
+
+bool tag_survives(const struct differ *differ, const struct type *old)
+{
+    return find_namesake(differ->new.headers ? differ->new.headers : differ->new.part, old);
+}
+
 bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *old)
 {
     const struct part *headers = differ->old.headers;
@@ -131,7 +144,8 @@ void compare_tags(struct differ *differ, uint32_t number)
     const struct type *new = type_at(differ->new.table, pair->new_type);
     if (has_own_name(old) &&
         (!has_own_name(new) || !same_text(old->name, new->name) || old->kind != new->kind))
-        report_at(differ, (struct site){.pair = number}, RULE_TYPE_RENAMED, pair->subject,
+        report_at(differ, (struct site){.pair = number}, RULE_TYPE_RENAMED,
+                  spell_type(differ->arena, differ->old.table, pair->old_type),
                   spell_type(differ->arena, differ->new.table, pair->new_type));
     if ((old->flags | new->flags) & FLAG_INCOMPLETE)
         compare_incomplete(differ, number);

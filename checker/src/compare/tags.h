@@ -11,6 +11,12 @@ static inline bool has_own_name(const struct type *type)
 // The part's type of the same name and kind, a complete one if there is one. NO_TYPE if none.
 type_id find_namesake(const struct part *part, const struct type *type);
 
+// The definition that the headers give of one of the library's structs or unions, or NULL.
+const struct type *declared_record(const struct side *side, const struct type *type);
+
+// Whether the old tag still names a type, so that another in its place is no new name for it.
+bool tag_survives(const struct differ *differ, const struct type *old);
+
 // Whether programs cannot know the members, because the old headers do not give them.
 bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *old);
 

@@ -1,6 +1,7 @@
 #include "compare/values.h"
 
 #include "compare/patterns.h"
+#include "compare/tags.h"
 #include "model/spelling.h"
 
 static void index_value(struct value_index *index, struct constant value)
@@ -65,21 +66,45 @@ struct enum_diff {
     uint32_t pair;
     const struct type *old, *new;
     struct name_map old_by_name, new_by_name; // 1 + an index
-    struct map new_by_value; // the same; an added name wins over one that was there
-    bool *is_explained;      // by new index: needs no finding as an addition
-    bool *counts_others;     // by new index
-    bool has_additions;
+    struct map new_by_value;       // the same; an added name wins over one that was there
+    bool *is_explained;            // by new index: needs no finding as an addition
+    bool *old_counts, *new_counts; // by index: the value follows from those before it
+    uint32_t first_addition;       // a new index
+    const char *last_removed;
+    string_list removed_names, removed_values; // of an enum that is gone
 
     // Enumerators in a row whose values changed by the same amount are one finding.
     struct constant run_old, run_new;
+    const char *removed_before_run;
     string_list before, after;
 };
+
+static bool within_one(uint64_t a, uint64_t b)
+{
+    return a - b + 1 <= 2;
+}
+
+// Their number, the last or highest value or its neighbour, the next bit, or the mask of all.
+static bool *find_counting_values(const struct type *type)
+{
+    bool *counts = allocate(type->members.count, sizeof *counts);
+    uint64_t highest = 0, previous = 0;
+    for (uint32_t i = 0; i < type->members.count; i++) {
+        uint64_t value = type->members.items[i].value;
+        counts[i] = value == i || within_one(value, previous) || within_one(value, highest) ||
+                    2 * highest - value <= 1;
+        previous = value;
+        if (!type->members.items[i].negative && value > highest)
+            highest = value;
+    }
+    return counts;
+}
 
 static void index_enums(struct enum_diff *diff)
 {
     FOR_EACH (old, diff->old->members)
         name_map_entry(&diff->old_by_name, old->name)->value = 1;
-    uint64_t highest = 0;
+    diff->first_addition = UINT32_MAX;
     for (uint32_t i = 0; i < diff->new->members.count; i++) {
         const struct member *new = &diff->new->members.items[i];
         bool added = !name_map_get(&diff->old_by_name, new->name);
@@ -87,15 +112,18 @@ static void index_enums(struct enum_diff *diff)
         uint32_t *by_value = map_slot(&diff->new_by_value, new->value);
         if (added || !*by_value)
             *by_value = i + 1;
-        // It is the last value, the next one, the next bit or the mask of all.
-        uint64_t value = new->value;
-        diff->counts_others[i] =
-            diff->has_additions &&
-            (value - highest <= 1 || value - new[-1].value <= 1 || 2 * highest - value <= 1);
-        diff->has_additions |= added;
-        if (!new->negative && value > highest)
-            highest = value;
+        if (added && i < diff->first_addition)
+            diff->first_addition = i;
     }
+}
+
+static bool is_end_marker(const struct enum_diff *diff, const struct member *old)
+{
+    const struct public_patterns *patterns = diff->differ->patterns;
+    size_t index = (size_t)(old - diff->old->members.items);
+    return diff->old_counts[index] && is_end_marker_name(patterns, old->name) &&
+           (!index || patterns->end_markers.count || old->value == old[-1].value ||
+            !is_lower_bound_name(old[-1].name));
 }
 
 static void end_run(struct enum_diff *diff)
@@ -112,6 +140,9 @@ static void end_run(struct enum_diff *diff)
     const char *previous = number > 1 ? diff->new->members.items[number - 2].name : NULL;
     if (previous && !name_map_get(&diff->old_by_name, previous))
         finding->cause = arena_printf(differ->arena, "%s was inserted before it", previous);
+    else if (diff->removed_before_run)
+        finding->cause =
+            arena_printf(differ->arena, "%s was removed before it", diff->removed_before_run);
     diff->before.count = diff->after.count = 0;
 }
 
@@ -123,6 +154,7 @@ static void extend_run(struct enum_diff *diff, struct constant old, struct const
     if (!diff->before.count) {
         diff->run_old = old;
         diff->run_new = new;
+        diff->removed_before_run = diff->last_removed;
     }
     VEC_PUSH(diff->before,
              arena_printf(differ->arena, "%s = %s", old.name, spell_value(differ, old)));
@@ -144,11 +176,30 @@ static void report_missing(struct enum_diff *diff, const struct member *old)
         report_value(differ, diff->pair, RULE_ENUMERATOR_RENAMED, old->name, old->name, heir->name);
         return;
     }
-    bool was_marker = old > diff->old->members.items && old == &VEC_LAST(diff->old->members) &&
-                      old->value - old[-1].value <= 1 &&
-                      is_end_marker_name(differ->patterns, old->name);
-    report_value(differ, diff->pair, was_marker ? RULE_END_MARKER_MOVED : RULE_ENUMERATOR_REMOVED,
-                 old->name, value, NULL);
+    diff->last_removed = old->name;
+    if (old > diff->old->members.items && old == &VEC_LAST(diff->old->members) &&
+        diff->new->members.count &&is_end_marker(diff, old)) {
+        report_value(differ, diff->pair, RULE_END_MARKER_MOVED, old->name, value, NULL);
+    } else if (diff->new->members.count || diff->old->members.count == 1) {
+        report_value(differ, diff->pair, RULE_ENUMERATOR_REMOVED, old->name, value, NULL);
+    } else {
+        VEC_PUSH(diff->removed_names, old->name);
+        VEC_PUSH(diff->removed_values, arena_printf(differ->arena, "%s = %s", old->name, value));
+    }
+}
+
+static void report_removed_enum(struct enum_diff *diff)
+{
+    struct arena *arena = diff->differ->arena;
+    const string_list *names = &diff->removed_names;
+    if (!names->count)
+        return;
+    struct finding *finding =
+        report_value(diff->differ, diff->pair, RULE_ENUMERATOR_REMOVED, names->items[0],
+                     summarise_list(arena, &diff->removed_values), NULL);
+    finding->subjects.items = arena_copy(arena, names->items, names->count, sizeof *names->items);
+    finding->subjects.count = names->count;
+    finding->shared_type = has_own_name(diff->old) ? diff->old->name : "one enum";
 }
 
 static void compare_enumerator(struct enum_diff *diff, const struct member *old)
@@ -164,8 +215,8 @@ static void compare_enumerator(struct enum_diff *diff, const struct member *old)
     struct constant new = number ? value_of(&diff->new->members.items[number - 1]) : *elsewhere;
     if (same_value(value_of(old), new) || is_ignored(differ, old->name))
         end_run(diff);
-    else if (number && diff->counts_others[number - 1] && !diff->before.count &&
-             is_end_marker_name(differ->patterns, old->name))
+    else if (number && diff->new_counts[number - 1] && !diff->before.count &&
+             (diff->first_addition < number - 1 || diff->last_removed) && is_end_marker(diff, old))
         report_value(differ, diff->pair, RULE_END_MARKER_MOVED, old->name,
                      spell_value(differ, value_of(old)), spell_value(differ, new));
     else
@@ -180,12 +231,13 @@ void compare_enumerators(struct differ *differ, uint32_t pair, const struct type
         .differ = differ, .pair = pair, .old = old ? old : &empty, .new = new ? new : &empty};
     AUTO_FREE bool *is_explained = diff.is_explained =
         allocate(diff.new->members.count, sizeof(bool));
-    AUTO_FREE bool *counts_others = diff.counts_others =
-        allocate(diff.new->members.count, sizeof(bool));
+    diff.old_counts = find_counting_values(diff.old);
+    diff.new_counts = find_counting_values(diff.new);
     index_enums(&diff);
     FOR_EACH (enumerator, diff.old->members)
         compare_enumerator(&diff, enumerator);
     end_run(&diff);
+    report_removed_enum(&diff);
     for (size_t i = 0; i < diff.new->members.count; i++) {
         const struct member *added = &diff.new->members.items[i];
         if (!is_explained[i] && !name_map_get(&diff.old_by_name, added->name) &&
@@ -196,6 +248,10 @@ void compare_enumerators(struct differ *differ, uint32_t pair, const struct type
     name_map_deinit(&diff.old_by_name);
     name_map_deinit(&diff.new_by_name);
     map_deinit(&diff.new_by_value);
+    free(diff.old_counts);
+    free(diff.new_counts);
+    free(diff.removed_names.items);
+    free(diff.removed_values.items);
     free(diff.before.items);
     free(diff.after.items);
 }
@@ -212,14 +268,31 @@ void compare_enums(struct differ *differ, uint32_t pair)
     compare_enumerators(differ, pair, old, new);
 }
 
+// As in "#define ATTR_MAX (__ATTR_MAX - 1)". If that one is no end marker, it has its own finding.
+static bool follows_end_marker(struct differ *differ, struct constant old, struct constant new)
+{
+    const char *hidden = arena_printf(differ->arena, "__%s", old.name);
+    for (const char *name = hidden; name < hidden + 2; name++) {
+        const struct constant *before = find_value(&differ->old, name);
+        const struct constant *after = find_value(&differ->new, name);
+        if (before && after && after->value - before->value == new.value - old.value)
+            return is_end_marker_name(differ->patterns, old.name);
+    }
+    return false;
+}
+
 void compare_constants(struct differ *differ)
 {
     FOR_EACH (old, differ->old.part->constants) {
         const struct constant *new = find_value(&differ->new, old->name);
-        if ((!new || !same_value(*old, *new)) && !is_ignored(differ, old->name))
-            finding_add(differ->out, new ? RULE_CONSTANT_VALUE_CHANGED : RULE_CONSTANT_REMOVED,
-                        old->name, spell_value(differ, *old),
-                        new ? spell_value(differ, *new) : NULL);
+        if ((new != NULL &&same_value(*old, *new)) || is_ignored(differ, old->name))
+            continue;
+        enum rule_id rule = RULE_CONSTANT_REMOVED;
+        if (new)
+            rule = follows_end_marker(differ, *old, *new) ? RULE_END_MARKER_MOVED
+                                                          : RULE_CONSTANT_VALUE_CHANGED;
+        finding_add(differ->out, rule, old->name, spell_value(differ, *old),
+                    new ? spell_value(differ, *new) : NULL);
     }
     FOR_EACH (new, differ->new.part->constants)
         if (!find_value(&differ->old, new->name) && !is_ignored(differ, new->name))

@@ -160,6 +160,9 @@ static bool derive_size(struct measurer *measurer, type_id id)
     } else {
         type->alignment = scalar_alignment(measurer->architecture, type);
     }
+    // gcc repeats a struct's alignment on its typedefs.
+    if (type->kind == TYPE_TYPEDEF && type->declared_alignment == target->alignment)
+        type->declared_alignment = 0;
     if (type->declared_alignment)
         type->alignment = type->declared_alignment;
     return true;

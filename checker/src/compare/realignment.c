@@ -1,0 +1,89 @@
+#include "compare/realignment.h"
+
+#include "compare/tags.h"
+#include "model/spelling.h"
+
+enum { STEP_LIMIT = 4096 };
+
+static bool declares_its_alignment(const struct type *record)
+{
+    FOR_EACH (member, record->members)
+        if (member->declared_alignment == record->alignment)
+            return true;
+    return record->declared_alignment == record->alignment;
+}
+
+// Whether it holds something that is more aligned than the whole.
+static bool is_evidently_packed(const struct type_table *table, const struct type *record)
+{
+    AUTO_VEC type_list pending = {0};
+    VEC_PUSH(pending, record->resolved);
+    for (size_t next = 0; next < pending.count && pending.count < STEP_LIMIT; next++) {
+        FOR_EACH (member, type_at(table, pending.items[next])->members) {
+            if (type_at(table, member->type)->alignment > record->alignment)
+                return true;
+            type_id element = element_of(table, member->type);
+            if (is_complete_record(type_at(table, element)))
+                VEC_PUSH(pending, element);
+        }
+    }
+    return false;
+}
+
+// Packing shows only in a member that is out of line. If just one side has such a member, and
+// nothing has moved, the other is as likely to be packed.
+static bool may_both_be_packed(const struct differ *differ, const struct type *old,
+                               const struct type *new)
+{
+    if (old->alignment < new->alignment)
+        return !declares_its_alignment(new) && is_evidently_packed(differ->old.table, old);
+    return !declares_its_alignment(old) && is_evidently_packed(differ->new.table, new);
+}
+
+static bool declares_another(const struct type_table *table, const struct type *name)
+{
+    return name->alignment != type_at(table, name->target)->alignment;
+}
+
+static bool is_proven(const struct differ *differ, const struct type *old, const struct type *new)
+{
+    if ((old->flags | new->flags) & FLAG_EXACT_ALIGNMENT)
+        return (old->flags & FLAG_EXACT_ALIGNMENT) == (new->flags &FLAG_EXACT_ALIGNMENT);
+    if ((differ->old.part->unknown ^ differ->new.part->unknown) & UNKNOWN_ALIGNMENT)
+        return false;
+    if (old->kind != TYPE_TYPEDEF)
+        return !may_both_be_packed(differ, old, new);
+    return old->size &&
+           (declares_another(differ->old.table, old) || declares_another(differ->new.table, new));
+}
+
+static bool measures(const struct type *declared, const struct type *type)
+{
+    return declared && declared->flags & FLAG_EXACT_ALIGNMENT && declared->size == type->size;
+}
+
+struct realignment find_realignment(const struct differ *differ, type_id old_id, type_id new_id)
+{
+    const struct type *old = type_at(differ->old.table, old_id);
+    const struct type *new = type_at(differ->new.table, new_id);
+    const struct type *old_declared = declared_record(&differ->old, old);
+    const struct type *new_declared = declared_record(&differ->new, new);
+    if (measures(old_declared, old) && measures(new_declared, new)) {
+        old = old_declared;
+        new = new_declared;
+    }
+    if (old->alignment == new->alignment || !is_proven(differ, old, new))
+        return (struct realignment){0};
+    return (struct realignment){old->alignment, new->alignment};
+}
+
+void report_realignment(struct differ *differ, uint32_t pair)
+{
+    struct realignment change =
+        find_realignment(differ, pair_at(differ, pair)->old_type, pair_at(differ, pair)->new_type);
+    if (change.old != change.new)
+        report_at(differ, (struct site){.pair = pair}, RULE_TYPE_ALIGNMENT_CHANGED,
+                  spell_integer(differ->arena, change.old, false),
+                  spell_integer(differ->arena, change.new, false))
+            ->unit = "bytes";
+}
