@@ -65,6 +65,25 @@ typedef struct mixed {
     says "104 bytes, the same layout"
 }
 
+@test "a baseline shows the alignment that the compiler gave its headers" {
+    echo 'struct __attribute__((packed)) s { long a; }; int f(struct s *);' >x.h
+    library x.so 'int f(struct s *s) { return !s; }' -include x.h
+    abigate dump x.so --header x.h -o x.abi
+    run -0 abigate layout x.abi s
+    says "size 8, alignment 1,"
+}
+
+@test "a pad is found whether its wrapper or the user says the tag or the typedef" {
+    local declared asked
+    for declared in 'struct s' s_t; do
+        object x.o "typedef struct s { int a; } s_t; struct w { $declared s; char padding[12]; };"
+        for asked in s s_t 'struct s'; do
+            run -0 abigate layout x.o "$asked"
+            says "headroom 12"
+        done
+    done
+}
+
 @test "a padded type shows its headroom and costliest members, with or without a config" {
     padded_project
     measure a -DEXTRA=20

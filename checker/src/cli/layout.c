@@ -34,19 +34,17 @@ static bool read_style(const struct options *options, struct layout_style *style
     return true;
 }
 
-// Every type is read, whichever are asked for: one may be another's pad, or a near match.
-static bool load_inputs(const struct options *options, struct survey *survey, struct error *error)
+// With no globs, every type is read.
+static bool load_inputs(const struct options *options, const string_list *globs,
+                        struct survey *survey, struct error *error)
 {
-    const char *config_path = option_value(options, OPTION_CONFIG);
-    if (config_path && !config_read(config_path, &survey->config, error))
-        return false;
-    survey->input_count = option_given(options, OPTION_DIFF) ? 2 : 1;
     for (size_t i = 0; i < survey->input_count; i++) {
         struct catalogue *catalogue = &survey->inputs[i];
+        catalogue_deinit(catalogue);
         struct input input = input_from_options(options, options->operands.items[i]);
-        if (!input_load_layouts(&input, &(string_list){0}, &catalogue->model, error))
+        if (!input_load_layouts(&input, globs, &catalogue->model, error))
             return false;
-        catalogue->config = config_path ? &survey->config : NULL;
+        catalogue->config = option_given(options, OPTION_CONFIG) ? &survey->config : NULL;
         catalogue_index(catalogue);
     }
     return true;
@@ -65,7 +63,6 @@ static void add_listed_names(struct survey *survey, const char *glob)
 
 static bool choose_names(const struct options *options, struct survey *survey, struct error *error)
 {
-    survey->by_request = options->operands.count > survey->input_count;
     if (!survey->by_request)
         add_listed_names(survey, NULL);
     for (size_t at = survey->input_count; at < options->operands.count; at++) {
@@ -84,6 +81,50 @@ static bool choose_names(const struct options *options, struct survey *survey, s
         return FAIL_IN(error, "%s", options->operands.items[survey->input_count - 1]);
     }
     return true;
+}
+
+// A wrapper may know a type by its tag, where the user gave a typedef. False if none was added.
+static bool add_missing_tags(const struct survey *survey, struct arena *arena, string_list *globs)
+{
+    AUTO_VEC record_list found = {0};
+    FOR_EACH (name, *globs)
+        for (size_t i = 0; i < survey->input_count; i++)
+            catalogue_find(&survey->inputs[i], *name, &found);
+    size_t before = globs->count;
+    FOR_EACH (record, found) {
+        const char *tag = type_at(record->table, record->id)->name;
+        if (!record->padding.limit && !matches_any(globs, tag))
+            VEC_PUSH(*globs, arena_string(arena, tag));
+    }
+    return globs->count > before;
+}
+
+// Reads only the types that were asked for and those that the config budgets, unless one is
+// missing: then all are needed, for near matches.
+static bool take_survey(const struct options *options, struct survey *survey, struct error *error)
+{
+    const char *config_path = option_value(options, OPTION_CONFIG);
+    if (config_path && !config_read(config_path, &survey->config, error))
+        return false;
+    survey->input_count = option_given(options, OPTION_DIFF) ? 2 : 1;
+    survey->by_request = options->operands.count > survey->input_count;
+    if (survey->by_request) {
+        AUTO_VEC string_list globs = {0};
+        for (size_t at = survey->input_count; at < options->operands.count; at++)
+            VEC_PUSH(globs, without_keyword(options->operands.items[at]));
+        FOR_EACH (pad, survey->config.pads)
+            VEC_PUSH(globs, without_keyword(pad->type));
+        CLEANUP(arena_deinit) struct arena arena = {0};
+        if (!load_inputs(options, &globs, survey, error) ||
+            (add_missing_tags(survey, &arena, &globs) &&
+             !load_inputs(options, &globs, survey, error)))
+            return false;
+        if (choose_names(options, survey, error))
+            return true;
+        survey->names.count = 0;
+    }
+    return load_inputs(options, &(string_list){0}, survey, error) &&
+           choose_names(options, survey, error);
 }
 
 static void compare_inputs(const struct options *options, const struct survey *survey,
@@ -106,8 +147,7 @@ static bool run_layout(const struct options *options, enum status *status, struc
     *status = STATUS_PASS;
     struct layout_style style;
     CLEANUP(survey_deinit) struct survey survey = {0};
-    if (!read_style(options, &style, error) || !load_inputs(options, &survey, error) ||
-        !choose_names(options, &survey, error))
+    if (!read_style(options, &style, error) || !take_survey(options, &survey, error))
         return false;
     AUTO_VEC text_buffer text = {0};
     if (option_given(options, OPTION_DIFF)) {

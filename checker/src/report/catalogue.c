@@ -43,6 +43,7 @@ void catalogue_deinit(struct catalogue *catalogue)
         pad_index_deinit(&catalogue->pads[kind]);
     name_map_deinit(&catalogue->names);
     model_deinit(&catalogue->model);
+    *catalogue = (struct catalogue){0};
 }
 
 // A baseline may track a struct in one part, and have its wrapper only in another.
@@ -75,24 +76,41 @@ static struct padding padding_of(const struct catalogue *catalogue, enum part_ki
                             budget ? budget : limit_in_other_parts(catalogue, kind, record)};
 }
 
-static const char *without_keyword(const char *name)
+const char *without_keyword(const char *name)
 {
     return starts_with(name, "struct ") || starts_with(name, "union ") ? strrchr(name, ' ') + 1
                                                                        : name;
+}
+
+// A library's debug information leaves alignment to be inferred, where headers have the compiler's.
+static bool headers_know_better(const struct model *model, const char *name,
+                                const type_list *exported)
+{
+    AUTO_VEC type_list declared = {0};
+    if (model->headers.present)
+        part_find_records(&model->headers, name, &declared);
+    if (declared.count != 1 || exported->count != 1)
+        return false;
+    const struct type *a = type_at(&model->headers.table, declared.items[0]);
+    const struct type *b = type_at(&model->exports.table, exported->items[0]);
+    return a->size == b->size && a->members.count == b->members.count &&
+           a->alignment != b->alignment;
 }
 
 void catalogue_find(const struct catalogue *catalogue, const char *name, record_list *records)
 {
     AUTO_VEC type_list ids = {0};
     for (size_t i = 0; i < PART_COUNT && !ids.count; i++) {
-        const struct part *part = &catalogue->model.parts[search_order[i]];
+        enum part_kind kind = search_order[i];
+        const struct part *part = &catalogue->model.parts[kind];
         if (part->present)
             part_find_records(part, name, &ids);
+        if (kind == PART_EXPORTS && headers_know_better(&catalogue->model, name, &ids))
+            ids.count = 0;
         for (size_t at = 0; at < ids.count; at++)
-            VEC_PUSH(*records,
-                     (struct shown_record){without_keyword(name), &part->table, ids.items[at],
-                                           padding_of(catalogue, search_order[i], ids.items[at]),
-                                           at + 1, ids.count});
+            VEC_PUSH(*records, (struct shown_record){
+                                   without_keyword(name), &part->table, ids.items[at],
+                                   padding_of(catalogue, kind, ids.items[at]), at + 1, ids.count});
     }
 }
 

@@ -27,10 +27,11 @@ static uint32_t number_of(struct name_map *names, const char *name)
     return entry->value;
 }
 
+// `key` is NULL where nothing can repeat.
 static void occurrences_add(struct occurrences *all, const char *key, const struct section *section,
                             const struct finding *finding)
 {
-    uint32_t identity = number_of(&all->identities, key);
+    uint32_t identity = key ? number_of(&all->identities, key) : (uint32_t)all->list.count;
     VEC_PUSH(all->list, (struct occurrence){finding, key, section, identity, all->list.count});
 }
 
@@ -223,10 +224,13 @@ static int compare_groups(const void *left, const void *right)
 static void collect_entries(struct digest *digest)
 {
     CLEANUP(occurrences_deinit) struct occurrences all = {0};
+    bool can_repeat = digest->result->sections.count > 1;
     FOR_EACH (section, digest->result->sections)
         FOR_EACH (finding, (*section)->comparison.findings)
-            occurrences_add(&all, finding_key(&digest->arena, finding), *section, finding);
-    VEC_SORT(all.list, compare_occurrences);
+            occurrences_add(&all, can_repeat ? finding_key(&digest->arena, finding) : NULL,
+                            *section, finding);
+    if (can_repeat)
+        VEC_SORT(all.list, compare_occurrences);
     for (size_t start = 0, count; start < all.list.count; start += count) {
         count = run_length(&all, start);
         struct entry entry = merge_finding(digest, all.list.items + start, count);
