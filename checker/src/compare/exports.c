@@ -88,11 +88,6 @@ static bool is_const(const struct type_table *table, type_id id)
     return type_at(table, id)->total_qualifiers & FLAG_CONST;
 }
 
-static bool became_read_only(const struct symbol *old, const struct symbol *new)
-{
-    return new->read_only && !old->read_only && old->kind == SYMBOL_OBJECT;
-}
-
 // Weak and global are alike to the loader, and link-time optimisation turns one into the other.
 static void compare_linkage(struct export_diff *diff, const struct symbol *old,
                             const struct symbol *new)
@@ -105,7 +100,8 @@ static void compare_linkage(struct export_diff *diff, const struct symbol *old,
     if (new->protected && !old->protected &&new->kind != SYMBOL_TLS)
         rule = new->kind == SYMBOL_OBJECT ? RULE_OBJECT_BECAME_PROTECTED
                                           : RULE_FUNCTION_BECAME_PROTECTED;
-    if (became_read_only(old, new) && !is_const(diff->differ.old.table, old->type))
+    if (new->read_only && !old->read_only && old->kind == SYMBOL_OBJECT &&
+        !is_const(diff->differ.old.table, old->type))
         rule = RULE_OBJECT_BECAME_READ_ONLY;
     if (old->kind != new->kind || old->protected != new->protected ||
         (old->read_only != new->read_only && !stays_const) ||
@@ -191,7 +187,10 @@ void compare_symbol_types(struct differ *differ, uint32_t start, struct symbol_p
     enum change change = match_types(differ, site, typed.old->type, typed.new->type, USE_BY_NAME);
     if (exported.old && exported.old->size != exported.new->size)
         change = match_elements(differ, site, old_type, new_type);
-    if (exported.old && change == CHANGE_SPELLING && became_read_only(exported.old, exported.new))
+    if (exported.old && change == CHANGE_SPELLING &&
+        exported.old->read_only !=
+            exported.new->read_only &&is_const(differ->old.table, typed.old->type) !=
+            is_const(differ->new.table, typed.new->type))
         return;
     report_change(differ, site, change, RULE_OBJECT_TYPE_CHANGED, typed.old->type, typed.new->type);
 }

@@ -100,6 +100,17 @@ bool are_interchangeable(struct differ *differ, uint32_t pair, const struct fiel
                                                 new->type, USE_TRIAL) != CHANGE_REPRESENTATION);
 }
 
+// A struct that programs have no name for has no size or alignment of its own to keep.
+static bool is_reshaped_without_name(const struct differ *differ, const struct field *old,
+                                     const struct field *new)
+{
+    const struct type *old_type = type_at(differ->old.table, old->type);
+    const struct type *new_type = type_resolved(differ->new.table, new->type);
+    return old_type->flags & FLAG_ANONYMOUS && is_complete_record(old_type) &&
+           is_complete_record(new_type) &&
+           (old_type->size != new_type->size || old_type->alignment != new_type->alignment);
+}
+
 // Nearly always nothing has changed, and this saves the tables and the patterns.
 static bool match_in_order(struct differ *differ, struct field_match *match)
 {
@@ -108,6 +119,7 @@ static bool match_in_order(struct differ *differ, struct field_match *match)
     for (size_t i = 0; i < match->old.count; i++) {
         const struct field *old = &match->old.items[i], *new = &match->new.items[i];
         if (!same_place(old, new) || !same_text(old->name, new->name) ||
+            is_reshaped_without_name(differ, old, new) ||
             type_resolved(differ->old.table, old->type)->kind !=
                 type_resolved(differ->new.table, new->type)->kind)
             return false;
@@ -122,22 +134,13 @@ static bool is_loose(const struct field *field)
     return !field->partner && !field->is_reserved;
 }
 
-static bool has_no_name(const struct type_table *table, const struct field *field)
-{
-    return type_at(table, field->type)->flags & FLAG_ANONYMOUS;
-}
-
-// A member that became a struct, or stopped being one, may hold what it was. A struct that programs
-// have no name for has no size of its own to keep.
+// A member that became a struct, or stopped being one, may hold what it was.
 static bool is_matched_by_contents(const struct differ *differ, const struct field *old,
                                    const struct field *new)
 {
-    bool was_group = is_group(differ->old.table, old);
-    if (old->start != new->start)
-        return false;
-    if (was_group != is_group(differ->new.table, new))
-        return true;
-    return was_group && old->end != new->end &&has_no_name(differ->old.table, old);
+    return old->start == new->start &&
+           (is_group(differ->old.table, old) != is_group(differ->new.table, new) ||
+            is_reshaped_without_name(differ, old, new));
 }
 
 static void match_by_name(struct differ *differ, struct field_match *match, bool with_holder)
@@ -189,7 +192,9 @@ static void match_by_place(struct differ *differ, uint32_t pair, struct field_ma
         const struct field *old = &match->old.items[i];
         for (uint32_t *link = map_slot(&first, old->start); is_loose(old) && *link;
              link = &next[*link - 1]) {
-            if (are_interchangeable(differ, pair, old, &match->new.items[*link - 1])) {
+            const struct field *new = &match->new.items[*link - 1];
+            if (are_interchangeable(differ, pair, old, new) &&
+                !is_reshaped_without_name(differ, old, new)) {
                 join(match, i, *link - 1);
                 *link = next[*link - 1];
                 break;
@@ -198,24 +203,66 @@ static void match_by_place(struct differ *differ, uint32_t pair, struct field_ma
     }
 }
 
-static void list_loose_spans(const field_list *fields, span_set *spans)
+// Where one side has members without a partner.
+struct loose_places {
+    span_set spans;
+    struct map is_exact; // by place_key
+};
+
+static uint64_t place_key(uint64_t start, uint64_t end)
 {
-    FOR_EACH (field, *fields)
-        if (is_loose(field))
-            VEC_PUSH(*spans, (struct span){field->start, field->end});
-    spans_merge(spans);
+    return hash_mix(hash_mix(1, start), end);
 }
 
-// Opens up each struct without a partner that lies where the other side has members without one.
+static void list_loose_places(const field_list *fields, struct loose_places *places)
+{
+    FOR_EACH (field, *fields) {
+        if (is_loose(field)) {
+            VEC_PUSH(places->spans, (struct span){field->start, field->end});
+            *map_slot(&places->is_exact, place_key(field->start, field->end)) = 1;
+        }
+    }
+    spans_merge(&places->spans);
+}
+
+static void loose_places_deinit(struct loose_places *places)
+{
+    free(places->spans.items);
+    map_deinit(&places->is_exact);
+}
+
+// Appends the elements of an array, if the other side has a member in the place of each.
+static bool split_array(struct arena *arena, const struct type_table *table, struct field whole,
+                        const struct loose_places *others, field_list *fields)
+{
+    const struct type *array = type_resolved(table, whole.type);
+    uint64_t bits = 8 * type_at(table, array->target)->size;
+    if (array->kind != TYPE_ARRAY || array->flags & FLAG_VECTOR || !array->size)
+        return false;
+    struct field element = whole;
+    element.type = array->target;
+    for (size_t i = 0; i < array->length; i++, element.start += bits) {
+        element.end = element.start + bits;
+        if (!map_get(&others->is_exact, place_key(element.start, element.end)))
+            return false;
+        element.name = arena_printf(arena, "%s[%zu]", whole.name, i);
+        VEC_PUSH(*fields, element);
+    }
+    return true;
+}
+
+// Opens up each struct or array without a partner that lies where the other side has members
+// without one.
 static bool regroup(struct arena *arena, const struct type_table *table, field_list *fields,
-                    const span_set *others)
+                    const struct loose_places *others)
 {
     field_list opened = {0};
     bool changed = false;
     FOR_EACH (field, *fields) {
         size_t count = opened.count;
-        if (is_loose(field) && is_group(table, field) && spans_overlap(others, field) &&
-            open_up(table, *field, full_name(arena, field), &opened)) {
+        if (is_loose(field) && spans_overlap(&others->spans, field) &&
+            (is_group(table, field) ? open_up(table, *field, full_name(arena, field), &opened)
+                                    : split_array(arena, table, *field, others, &opened))) {
             changed = true;
         } else {
             opened.count = count;
@@ -230,12 +277,12 @@ static bool regroup(struct arena *arena, const struct type_table *table, field_l
 
 static bool regroup_both(struct differ *differ, struct field_match *match)
 {
-    AUTO_VEC span_set old_spans = {0};
-    AUTO_VEC span_set new_spans = {0};
-    list_loose_spans(&match->old, &old_spans);
-    list_loose_spans(&match->new, &new_spans);
-    bool changed = regroup(differ->arena, differ->old.table, &match->old, &new_spans);
-    changed |= regroup(differ->arena, differ->new.table, &match->new, &old_spans);
+    CLEANUP(loose_places_deinit) struct loose_places old = {0};
+    CLEANUP(loose_places_deinit) struct loose_places new = {0};
+    list_loose_places(&match->old, &old);
+    list_loose_places(&match->new, &new);
+    bool changed = regroup(differ->arena, differ->old.table, &match->old, &new);
+    changed |= regroup(differ->arena, differ->new.table, &match->new, &old);
     if (!changed)
         return false;
     FOR_EACH (field, match->old)

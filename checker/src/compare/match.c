@@ -110,7 +110,7 @@ static void match_tags(struct walk *walk, type_id old_id, type_id new_id)
     struct differ *differ = walk->differ;
     const struct type *old = type_at(differ->old.table, old_id),
                       *new = type_at(differ->new.table, new_id);
-    if (is_record(old) && are_distinct_tags(differ, walk->site.pair, old, new))
+    if (are_distinct_tags(differ, walk->site.pair, old, new))
         note(walk, CHANGE_REPRESENTATION);
     else if (is_held_by_value(walk) || !is_opaque(differ, walk->site.pair, old))
         queue(walk, old_id, new_id, true);
@@ -191,10 +191,44 @@ static bool match_arrays(struct walk *walk, const struct type *old, const struct
     return true;
 }
 
+// The library may rely on the alignment that another typedef promises of what it is pointed at.
+static void compare_pointee_alignments(struct walk *walk)
+{
+    const struct differ *differ = walk->differ;
+    const struct type *old = type_at(differ->old.table, walk->old),
+                      *new = type_at(differ->new.table, walk->new);
+    bool by_typedef = old->alignment != type_resolved(differ->old.table, walk->old)->alignment ||
+                      new->alignment != type_resolved(differ->new.table, walk->new)->alignment;
+    if (!by_typedef || old->alignment == new->alignment || !old->size || !new->size ||
+        (differ->old.part->unknown | differ->new.part->unknown) & UNKNOWN_ALIGNMENT)
+        return;
+    bool harmless = (new->alignment > old->alignment) == walk->site.is_result;
+    note(walk, harmless ? CHANGE_SPELLING : CHANGE_REPRESENTATION);
+}
+
+static bool points_at_void(const struct type_table *table, const struct type *type)
+{
+    return type->kind == TYPE_POINTER && type_at(table, type->target)->resolved == VOID_TYPE;
+}
+
+// void * stands for any pointer, but against void ** it is a level that was added or dropped.
+static enum change compare_with_void(const struct walk *walk, const struct type *old,
+                                     const struct type *new)
+{
+    if (old->kind == new->kind)
+        return CHANGE_NONE;
+    return !walk->behind_pointer || points_at_void(walk->differ->old.table, old) ||
+                   points_at_void(walk->differ->new.table, new)
+               ? CHANGE_REPRESENTATION
+               : CHANGE_POINTEE;
+}
+
 // Compares one level. True if the walk goes on to the targets.
 static bool match_level(struct walk *walk)
 {
     struct differ *differ = walk->differ;
+    if (walk->behind_pointer)
+        compare_pointee_alignments(walk);
     walk->old_qualifiers |= type_at(differ->old.table, walk->old)->total_qualifiers;
     walk->new_qualifiers |= type_at(differ->new.table, walk->new)->total_qualifiers;
     walk->old = type_at(differ->old.table, walk->old)->resolved;
@@ -211,8 +245,7 @@ static bool match_level(struct walk *walk)
         return !differ->stop_at_pointers;
     }
     if (old->kind == TYPE_VOID || new->kind == TYPE_VOID) {
-        if (old->kind != new->kind)
-            note(walk, walk->behind_pointer ? CHANGE_POINTEE : CHANGE_REPRESENTATION);
+        note(walk, compare_with_void(walk, old, new));
     } else if (is_tagged(old) && is_tagged(new) && is_record(old) == is_record(new)) {
         match_tags(walk, walk->old, walk->new);
     } else if (old->kind == TYPE_FUNCTION && new->kind == TYPE_FUNCTION) {

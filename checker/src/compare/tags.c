@@ -46,12 +46,31 @@ bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct typ
     return pair_at(differ, from_pair)->under_declaration;
 }
 
+static bool tag_existed(const struct differ *differ, const struct type *new)
+{
+    return find_namesake(differ->old.headers ? differ->old.headers : differ->old.part, new);
+}
+
+static bool lacks_a_value(const struct type *type, const struct type *wanted)
+{
+    CLEANUP(map_deinit) struct map values = {0};
+    FOR_EACH (enumerator, type->members)
+        *map_slot(&values, enumerator->value) = 1;
+    FOR_EACH (enumerator, wanted->members)
+        if (!map_get(&values, enumerator->value))
+            return true;
+    return false;
+}
+
 bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *old,
                        const struct type *new)
 {
     if (!has_own_name(old) || !has_own_name(new) || same_text(old->name, new->name))
         return false;
-    if (!find_namesake(differ->new.part, old) && !find_namesake(differ->old.part, new))
+    if (old->kind == TYPE_ENUM)
+        return !((old->flags | new->flags) & FLAG_INCOMPLETE) && tag_survives(differ, old) &&
+               tag_existed(differ, new) && lacks_a_value(new, old);
+    if (!tag_survives(differ, old) && !tag_existed(differ, new))
         return false;
     // Behind the headers' back, the library may cast a handle to whatever it likes.
     if (is_opaque(differ, from_pair, old))

@@ -108,6 +108,14 @@ static uint32_t scalar_alignment(const struct architecture *architecture, const 
     return size ? alignment_within(size, most) : 1;
 }
 
+static bool holds_record(const struct type_table *table, const struct type *type)
+{
+    type = type_at(table, type->resolved);
+    if (type->kind == TYPE_ARRAY)
+        type = type_resolved(table, type->target);
+    return is_record(type);
+}
+
 // DWARF does not record packing, but a member or size that is out of line gives it away.
 static bool derive_record(struct measurer *measurer, struct type *record)
 {
@@ -121,12 +129,16 @@ static bool derive_record(struct measurer *measurer, struct type *record)
         // Compilers disagree on whether a bit-field as wide as its type is one.
         if (member->bit_size == 8 * type->size && member->bit_offset % 8 == 0)
             member->bit_size = 0;
-        natural = MAX(natural, type->alignment);
         // gcc repeats the type's alignment on the member, where it asks for nothing new.
         if (member->declared_alignment > type->alignment)
             asked = MAX(asked, member->declared_alignment);
-        if (!member->bit_size && member->bit_offset / 8 % MAX(type->alignment, 1))
-            packing = alignment_within(member->bit_offset / 8, packing);
+        uint32_t room = member->bit_size
+                            ? type->alignment
+                            : alignment_within(member->bit_offset / 8, type->alignment);
+        natural = MAX(natural, room);
+        // A struct that is out of line may be packed itself, which says nothing of its neighbours.
+        if (room < type->alignment && !holds_record(measurer->table, type))
+            packing = MIN(packing, room);
     }
     record->alignment = record->flags & FLAG_EXACT_ALIGNMENT ? MAX(record->declared_alignment, 1)
                                                              : MAX(asked, MIN(natural, packing));
