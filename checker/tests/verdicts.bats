@@ -2,6 +2,7 @@
 # Every kind of change gets its exact findings. The cases are in verdicts/*.cases.
 
 load helpers
+load gate
 
 CASES=$BATS_TEST_DIRNAME/verdicts
 
@@ -14,6 +15,18 @@ run_cases() {
 @test "changes to structs and unions" { run_cases records; }
 @test "changes to enumerators and macros" { run_cases values; }
 @test "changes that headers show or hide" { run_cases headers; }
+
+@test "check takes even a compatible change for drift, and a missing baseline too" {
+    plain_project 'struct s { char a; int z; }; int get(struct s *p) { return p->z; }'
+    library libx.so 'struct s { char a, pad[3]; int z; }; int get(struct s *p) { return p->z; }'
+    run -1 abigate check
+    says type-respelled
+    abigate accept
+    run -0 abigate check
+    rm abi-baselines/x.abi
+    run -1 abigate check
+    says baseline-outdated
+}
 
 @test "the runner rejects a wrong finding, a missing one, and a witness that proves nothing" {
     cat >wrong.cases <<'END'
@@ -61,7 +74,7 @@ witnessed_rules() {
     witnessed_rules >witnessed
     while read -r rule _; do
         if [[ $others == *[[:space:]]"$rule"[[:space:]]* ]]; then
-            grep -qw --exclude=verdicts.bats -- "$rule" "$BATS_TEST_DIRNAME"/*.bats || echo "$rule"
+            grep -qE -- "(says|jq|grep|\[).*\b$rule\b" "$BATS_TEST_DIRNAME"/*.bats || echo "$rule"
         else
             grep -qx -- "$rule" witnessed || echo "$rule"
         fi

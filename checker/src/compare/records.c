@@ -192,10 +192,12 @@ static bool displaces_others(const struct record_diff *diff, const struct field 
                              struct neighbours around)
 {
     int64_t shift = explained_shift(diff, around.previous);
-    if (!shift && spans_overlap(&diff->moved_bits, new))
+    int64_t next_shift =
+        around.next ? (int64_t)(around.next->start - origin_of(diff, around.next)->start) : shift;
+    // A hole that has moved with the members around it is still a hole.
+    if (spans_overlap(&diff->moved_bits, new) && (!shift || next_shift != shift))
         return true;
-    return around.next && around.next->start >= new->end &&
-           (int64_t)(around.next->start - origin_of(diff, around.next)->start) > MAX(shift, 0);
+    return around.next && around.next->start >= new->end &&next_shift > MAX(shift, 0);
 }
 
 static void report_inserted(struct record_diff *diff, const struct field *new,

@@ -170,7 +170,9 @@ static void report_missing(struct enum_diff *diff, const struct member *old)
     // One that only slid into the gap is not the same thing under another name.
     const struct constant *earlier = heir ? find_value(&differ->old, heir->name) : NULL;
     const char *value = spell_value(differ, value_of(old));
-    if (heir && heir->negative == old->negative &&
+    bool is_marker = heir && is_end_marker_name(differ->patterns, heir->name) &&
+                     heir == &VEC_LAST(diff->new->members) && old != &VEC_LAST(diff->old->members);
+    if (heir && heir->negative == old->negative && !is_marker &&
         (!earlier || same_value(*earlier, value_of(heir)))) {
         diff->is_explained[number - 1] = true;
         report_value(differ, diff->pair, RULE_ENUMERATOR_RENAMED, old->name, old->name, heir->name);

@@ -108,6 +108,13 @@ static uint32_t scalar_alignment(const struct architecture *architecture, const 
     return size ? alignment_within(size, most) : 1;
 }
 
+static bool is_built_in(const struct type_table *table, const struct type *type)
+{
+    while (type->kind == TYPE_ARRAY || type->kind == TYPE_QUALIFIED)
+        type = type_at(table, type->target);
+    return type->kind == TYPE_BASE || type->kind == TYPE_POINTER;
+}
+
 static bool holds_record(const struct type_table *table, const struct type *type)
 {
     type = type_at(table, type->resolved);
@@ -129,8 +136,9 @@ static bool derive_record(struct measurer *measurer, struct type *record)
         // Compilers disagree on whether a bit-field as wide as its type is one.
         if (member->bit_size == 8 * type->size && member->bit_offset % 8 == 0)
             member->bit_size = 0;
-        // gcc repeats the type's alignment on the member, where it asks for nothing new.
-        if (member->declared_alignment > type->alignment)
+        // Compilers repeat a type's declared alignment on the member, where it asks for nothing
+        // new.
+        if (member->declared_alignment > type->alignment || is_built_in(measurer->table, type))
             asked = MAX(asked, member->declared_alignment);
         uint32_t room = member->bit_size
                             ? type->alignment
