@@ -58,3 +58,10 @@ assert_all_22_right() {
     run ! mpi_compile 5.0.7-stock "$BATS_TEST_TMPDIR/new" "$BATS_TEST_DIRNAME/mpix/collectives.c"
     [[ $output == *"implicit declaration of function"*MPIX_* ]]
 }
+
+# The reason that abi-baselines/waivers.ini gives. Error 16 is MPI_ERR_OTHER, and key 12 became MPI_FT.
+@test "mpix: the waived IMPI_ keys fail in the same way in both releases" {
+    mpi_compile 4.1.4-stock "$BATS_TEST_TMPDIR/keys" "$BATS_TEST_DIRNAME/mpix/impi-keys.c"
+    [ "$(mpi_run 4.1.4-stock 1 "$BATS_TEST_TMPDIR/keys" | xargs)" = "12:16 13:16 14:16 15:16" ]
+    [ "$(mpi_run 5.0.7-fixed 1 "$BATS_TEST_TMPDIR/keys" | xargs)" = "12:0 13:16 14:16 15:16" ]
+}
