@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# The gate on the real sources, where it needs builds beyond those of `make abi-check`.
+
+load ../helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+copy_pristine() {
+    cp -a "$(with_library "stock_tree $1")/src" source
+}
+
+@test "gate: libmpi agrees with its baseline in all 12 cells" {
+    run -0 gate check FULL=1
+    [ "$(grep -l '^part exports' output/measured/*.abi | wc -l)" -eq 12 ]
+}
+
+@test "gate: the stock baselines are those of the unpatched releases" {
+    gate stock BASELINES=stock
+    for baseline in "$ROOT"/abi-baselines/stock-*.abi; do
+        "$ABIGATE" diff "$baseline" "stock/${baseline##*/}" --fail-on any
+    done
+}
+
+@test "gate: the pads hold on i686, aarch64 and s390x, each measured for its own machine" {
+    run -0 gate check CROSS=1 CELLS='*-debug-ulfm-peruse 4.1.4-debug-peruse' HEADERS_ONLY=1
+    [ "$(jq '[.pads[].target] | unique | length' output/reports/abi-check-cross.json)" -eq 6 ]
+    [ "$(cat output/measured/*-i686.abi | grep -c '^architecture .* 32-bit little-endian')" -eq 2 ]
+    [ "$(cat output/measured/*-s390x.abi | grep -c '^architecture .* 64-bit big-endian')" -eq 2 ]
+}
+
+@test "gate: a pad that overflows only on a 32-bit target fails with CROSS=1" {
+    add_patch 5.0.7 ompi/communicator/communicator.h \
+        '/^struct ompi_communicator_t \{/,/^\};/ s/^\};/    char c_wide[8 == sizeof(void *) ? 0 : 512];\n&/'
+    run -1 gate check CROSS=1 CELLS=5.0.7-debug-ulfm-peruse HEADERS_ONLY=1
+    [ "$(jq -r '.findings[] | select(.rule == "pad-exceeded") | .target' output/reports/abi-check-cross.json)" = \
+        5.0.7-debug-ulfm-peruse-i686 ]
+}
+
+@test "gate: an overflow that stops libmpi's compile is still measured" {
+    add_patch 4.1.4 ompi/communicator/communicator.h \
+        '/^struct ompi_communicator_t \{/,/^\};/ s/^\};/    char c_big[200];\n&/'
+    run -1 gate check CELLS=4.1.4-plain
+    [ "$(failing pad-exceeded '"\(.old) -> \(.new)"')" = "352 -> 552" ]
+}
+
+@test "gate: without its patch, 5.0.7 breaks the v4 promise by 44 functions" {
+    add_patch 5.0.7 README.md '1s/$/ /'
+    : >"$CORE_FIXES/5.0.7/series"
+    run -1 gate check CELLS=5.0.7-plain FULL=1
+    [ "$(failing symbol-removed '.subjects[]' | wc -w)" -eq 44 ]
+}
+
+@test "gate: a tree that is configured in place is checked, and left as it was" {
+    copy_pristine 5.0.7
+    (cd source && ./configure --disable-mpi-fortran --without-prrte --disable-sphinx --disable-io-romio \
+        --enable-debug --disable-dependency-tracking >configure.out 2>&1 && rm configure.out)
+    touch before
+    run -0 gate check OMPI_SRC=source CELLS=5.0.7-plain FULL=1
+    [ "$(report '.pads[] | select(.pad == "communicator") | .used')" -eq 352 ]
+    [ -z "$(find source -newer before)" ]
+}
+
+@test "gate: a git clone, which has no configure, is checked" {
+    copy_pristine 4.1.4
+    git -C source init -q
+    find source \( -name configure -o -name Makefile.in \) -type f ! -path '*/romio/*' ! -path '*/pmix/pmix3x/pmix/*' \
+        ! -path '*/libevent/*' -delete
+    run -0 gate check OMPI_SRC=source CELLS=4.1.4-debug
+    [ "$(report '.pads[] | select(.pad == "communicator") | .used')" -eq 440 ]
+    [ ! -e source/configure ]
+}

@@ -1,0 +1,105 @@
+#!/usr/bin/env bats
+# The gate on the real sources. It needs no configure run or library beyond those of `make abi-check`.
+
+load helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+@test "gate: a pass gives each cell's headroom, says where exports went unchecked, and repeats without building" {
+    run -0 gate check CELLS='4.1.4-plain 4.1.4-debug'
+    [ "$(report '.pads[] | select(.pad == "communicator") | "\(.target) \(.used) \(.limit)"' | sort | xargs)" = \
+        "4.1.4-debug 440 512 4.1.4-plain 352 512" ]
+    [ "$(report '[.sections[] | select(any(.limits[]; test("exports"))) | .target] | unique[]')" = 4.1.4-debug ]
+    run -0 gate check CELLS='4.1.4-plain 4.1.4-debug'
+    [[ $output != *started* ]]
+}
+
+@test "gate: the stock baselines show the 44 lost functions, and no other lost symbol" {
+    run -1 "$ABIGATE" diff "$ROOT"/abi-baselines/stock-{4.1.4,5.0.7}-plain.abi --format json
+    lost=$(jq -r '.findings[] | select(.rule == "symbol-removed" and .fails) | .subjects[]' <<<"$output")
+    [ "$(wc -l <<<"$lost")" -eq 44 ]
+    [ "$(grep -cE '^P?MPIX_.*_init$' <<<"$lost")" -eq 44 ]
+}
+
+@test "gate: an addition fails until it is accepted, and accepting headers keeps the exports" {
+    cp -r "$ROOT"/{abigate.ini,abi-baselines,layouts} .
+    export ABIGATE_CONFIG=$PWD/abigate.ini
+    add_patch 5.0.7 ompi/include/mpi.h.in 's/^#define MPI_ANY_TAG .*/&\n#define MPI_FRESH 77/'
+    run -1 gate check CELLS=5.0.7-debug
+    [[ $output == *MPI_FRESH* && $output == *"make abi-accept"* ]]
+    run -0 gate accept CELLS=5.0.7-debug
+    run -0 gate check CELLS=5.0.7-debug
+    run -1 diff -r "$ROOT/abi-baselines" abi-baselines
+    [ "$(grep -c '^[<>]' <<<"$output")" -eq 1 ]
+}
+
+@test "gate: accept refuses a break, and writes nothing" {
+    cp -r "$ROOT"/{abigate.ini,abi-baselines,layouts} .
+    add_patch 5.0.7 ompi/include/mpi.h.in 's/(define MPI_ANY_TAG +)-1/\1-7/'
+    run -1 gate accept CELLS=5.0.7-plain ABIGATE_CONFIG="$PWD/abigate.ini"
+    diff -r "$ROOT/abi-baselines" abi-baselines
+}
+
+@test "gate: a library that does not compile is no pass, though its headers are in order" {
+    add_patch 4.1.4 opal/datatype/opal_convertor.c '1i #error broken on purpose'
+    run -2 gate check CELLS=4.1.4-plain
+    [[ $output == *"broken on purpose"*"The whole log is"* ]]
+    [ "$(report .status)" = unchecked ]
+}
+
+@test "gate: a pad with no budget in the config is an error" {
+    add_patch 5.0.7 ompi/win/win.h 's/^#define PREDEFINED_WIN_PAD.*/&\n#define PREDEFINED_FRESH_PAD 64/'
+    run -2 gate check CELLS=5.0.7-plain
+    [[ $output == *"ompi/win/win.h defines PREDEFINED_FRESH_PAD, which has no [pad]"* ]]
+}
+
+@test "gate: cells measured apart are checked together, and a missing one fails" {
+    mkdir merged
+    for cell in 4.1.4-debug 5.0.7-debug; do
+        gate measure CELLS=$cell
+        cp output/measured/* merged
+    done
+    run -0 gate check MEASURED=merged CELLS='*-debug'
+    run -2 gate check MEASURED=merged CELLS='*-debug 5.0.7-ulfm'
+    [[ $output == *5.0.7-ulfm* ]]
+}
+
+@test "gate: pristine 5.0.7 passes against its own series, with none of our patches" {
+    run -0 gate check OMPI_SRC="$(with_library 'tarball 5.0.7')/source.tar.xz" CELLS='*-plain *-debug-ulfm-peruse' HEADERS_ONLY=1
+    [ "$(report '.pads[] | select(.pad == "communicator") | .used' | sort | xargs)" = "352 472" ]
+    [ "$(report '[.sections[] | select(.kind == "promise")] | length')" -eq 2 ]
+}
+
+@test "gate: a user's tree drifts from the user's own baselines" {
+    cp -r "$(with_library 'stock_tree 5.0.7')/src" 'my source'
+    touch 'my source/configure'
+    mine=(OMPI_SRC='my source' CELLS=5.0.7-plain)
+    run -2 gate accept "${mine[@]}"
+    [[ $output == *BASELINES=folder* ]]
+    run -0 gate accept "${mine[@]}" BASELINES='my baselines'
+    run -0 gate check "${mine[@]}" BASELINES='my baselines'
+    sed -i 's/^#define MPI_ANY_TAG .*/&\n#define MPI_FRESH 77/' 'my source/ompi/include/mpi.h.in'
+    run -1 gate check "${mine[@]}" BASELINES='my baselines'
+    [[ $output == *MPI_FRESH* ]]
+    run -0 gate check "${mine[@]}"
+}
+
+@test "gate: layout-diff works from the baselines alone, and lists the cells for a wrong name" {
+    export ABIGATE_CACHE=$PWD/cache
+    run -0 make -C "$ROOT" layout-diff OLD=5.0.7-plain NEW=5.0.7-ulfm TYPE=ompi_communicator_t
+    [[ $output == *comm_revoked* ]]
+    run -2 make -C "$ROOT" layout-diff OLD=5.0.7-plain NEW=5.0.7-ft
+    [[ $output == *'no cell is called "5.0.7-ft"'*5.0.7-ulfm* ]]
+    [ ! -e cache ]
+}
+
+@test "gate: a stale report is found" {
+    export REPORTS=$PWD/reports PICTURE=$PWD/picture.svg
+    "$ROOT/ci/report" write
+    "$ROOT/ci/report" check
+    echo >>reports/v4-to-v5-fixed.md
+    run -1 "$ROOT/ci/report" check
+    [[ $output == *v4-to-v5-fixed.md*"make report"* ]]
+}
