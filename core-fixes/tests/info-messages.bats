@@ -20,6 +20,12 @@ load scenario
     passes 5.0.7-fixed intercomm-create
 }
 
+@test "a send does not overtake the last message of Comm_create_group" {
+    program info/overtaking 2
+    fixed_in 4.1.4 create-group "received a message of the library's"
+    passes 5.0.7-fixed create-group
+}
+
 @test "overtaking can be switched at any time, with every protocol and collectives in between" {
     program info/overtaking 2
     fixed_in 4.1.4 switched-at-any-time hung

@@ -3,6 +3,7 @@
 
 #include "ompi/communicator/communicator.h"
 #include "opal/mca/btl/btl.h"
+#include "opal/runtime/opal_progress.h"
 #include "scenario.h"
 
 #define OVERTAKING "mpi_assert_allow_overtaking"
@@ -14,6 +15,8 @@ enum { LARGE_INTS = 100000, MATCH_FRAGMENT = MCA_BTL_TAG_PML + 1 };
 static mca_btl_active_message_callback_t ob1_receiver;
 static char held_bytes[256];
 static mca_btl_base_segment_t held = {.seg_addr.pval = held_bytes};
+static mca_btl_base_module_t *held_btl;
+static double held_since;
 
 static bool hold_if_first(const mca_btl_base_segment_t *segment)
 {
@@ -24,31 +27,61 @@ static bool hold_if_first(const mca_btl_base_segment_t *segment)
     REQUIRE(segment->seg_len <= sizeof held_bytes, "a fragment is too long to hold");
     memcpy(held_bytes, segment->seg_addr.pval, segment->seg_len);
     held.seg_len = segment->seg_len;
+    held_since = MPI_Wtime();
     return true;
 }
 
 #if OMPI_MAJOR_VERSION >= 5
-static void swap_two(mca_btl_base_module_t *btl, const mca_btl_base_receive_descriptor_t *second)
+static mca_btl_base_receive_descriptor_t held_descriptor;
+
+static void deliver_held(void)
 {
-    mca_btl_base_receive_descriptor_t first = *second;
-    if (hold_if_first(second->des_segments))
+    held_descriptor.des_segments = &held;
+    ob1_receiver.cbfunc(held_btl, &held_descriptor);
+}
+
+static void swap_two(mca_btl_base_module_t *btl, const mca_btl_base_receive_descriptor_t *arrived)
+{
+    if (hold_if_first(arrived->des_segments)) {
+        held_btl = btl;
+        held_descriptor = *arrived;
         return;
-    first.des_segments = &held;
-    ob1_receiver.cbfunc(btl, second);
-    ob1_receiver.cbfunc(btl, &first);
+    }
+    ob1_receiver.cbfunc(btl, arrived);
+    deliver_held();
 }
 #else
-static void swap_two(mca_btl_base_module_t *btl, mca_btl_base_tag_t tag,
-                     mca_btl_base_descriptor_t *second, void *data)
+static mca_btl_base_descriptor_t held_descriptor;
+
+static void deliver_held(void)
 {
-    mca_btl_base_descriptor_t first = *second;
-    if (hold_if_first(second->des_segments))
+    held_descriptor.des_segments = &held;
+    ob1_receiver.cbfunc(held_btl, MATCH_FRAGMENT, &held_descriptor, ob1_receiver.cbdata);
+}
+
+static void swap_two(mca_btl_base_module_t *btl, mca_btl_base_tag_t tag,
+                     mca_btl_base_descriptor_t *arrived, void *data)
+{
+    if (hold_if_first(arrived->des_segments)) {
+        held_btl = btl;
+        held_descriptor = *arrived;
         return;
-    first.des_segments = &held;
-    ob1_receiver.cbfunc(btl, tag, second, data);
-    ob1_receiver.cbfunc(btl, tag, &first, data);
+    }
+    ob1_receiver.cbfunc(btl, tag, arrived, data);
+    deliver_held();
 }
 #endif
+
+// A progress callback. It lets a message go that no other has followed, and the next one is held.
+static int deliver_if_alone(void)
+{
+    if (mca_btl_base_active_message_trigger[MATCH_FRAGMENT].cbfunc != swap_two ||
+        held.seg_len == 0 || MPI_Wtime() - held_since < 0.5)
+        return 0;
+    deliver_held();
+    held.seg_len = 0;
+    return 1;
+}
 
 static void swap_next_two_at_rank_1(MPI_Comm comm)
 {
@@ -121,6 +154,27 @@ static void intercomm_create(void)
     MPI_Comm_free(&bridge);
 }
 
+// The call uses the application's tag, and ends with a message from rank 0 to rank 1.
+static void create_group(void)
+{
+    enum { SENT = 4242 };
+    MPI_Comm comm = dup_world_with(PAIRS(OVERTAKING, "true")), made;
+    MPI_Group group;
+    int value = rank_in(comm) == 0 ? SENT : 0;
+    MPI_Comm_group(comm, &group);
+    swap_next_two_at_rank_1(comm);
+    opal_progress_register(deliver_if_alone);
+    MPI_Comm_create_group(comm, group, 0, &made);
+    transfer_by_send(&value, comm);
+    REQUIRE(value == SENT, "received a message of the library's");
+    opal_progress_unregister(deliver_if_alone);
+    if (rank_in(comm) == 1)
+        mca_btl_base_active_message_trigger[MATCH_FRAGMENT] = ob1_receiver;
+    MPI_Group_free(&group);
+    MPI_Comm_free(&made);
+    MPI_Comm_free(&comm);
+}
+
 // Every protocol, with collectives in between.
 static void exchange(MPI_Comm comm)
 {
@@ -186,6 +240,7 @@ int main(__attribute__((unused)) int argc, char **argv)
         {"switched-at-any-time", switched_at_any_time},
         {"sequence-wraps", sequence_wraps},
         {"intercomm-create", intercomm_create},
+        {"create-group", create_group},
         {"not-dynamic", not_dynamic},
     };
     return scenario_main(argv, MPI_THREAD_SINGLE, table, COUNT(table));
