@@ -100,7 +100,7 @@ struct finding *report_at(struct differ *differ, struct site site, enum rule_id 
 const char *summarise_list(struct arena *arena, const string_list *items);
 
 // The comparisons of each kind of pair.
-void compare_typedefs(struct differ *differ, uint32_t pair);
+void compare_typedefs(struct differ *differ, uint32_t number);
 void compare_functions(struct differ *differ, uint32_t pair, type_id old, type_id new);
-void compare_records(struct differ *differ, uint32_t pair);
+void compare_records(struct differ *differ, uint32_t number);
 void compare_enums(struct differ *differ, uint32_t pair);

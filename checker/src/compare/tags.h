@@ -28,4 +28,4 @@ bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const st
 type_id most_similar(const struct type *type, const struct type_table *table,
                      const type_id *candidates, size_t count);
 
-void compare_tags(struct differ *differ, uint32_t pair);
+void compare_tags(struct differ *differ, uint32_t number);

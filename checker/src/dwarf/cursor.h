@@ -46,7 +46,7 @@ static inline uint64_t read_fixed(struct cursor *cursor, unsigned size)
     } else if (start && cursor_skip(cursor, size)) {
         memcpy(&word, start, size);
     }
-    unsigned unused = 64 - 8 * size;
+    unsigned unused = (64 - 8 * size) % 64;
     return cursor->big_endian ? be64toh(word) >> unused : le64toh(word) << unused >> unused;
 }
 

@@ -195,7 +195,7 @@ static void find_copied_objects(struct export_reader *reader)
             continue;
         Elf_Data *data = elf_getdata(section.handle, NULL);
         GElf_Rela full;
-        GElf_Rel brief;
+        GElf_Rel brief = {0};
         for (int i = 0; gelf_getrela(data, i, &full) || gelf_getrel(data, i, &brief); i++) {
             if (section.type == SHT_RELA)
                 brief = (GElf_Rel){full.r_offset, full.r_info};

@@ -55,7 +55,7 @@ static uint64_t state;
 static unsigned below(unsigned limit)
 {
     state = state * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(state >> 33) % limit;
+    return limit ? (unsigned)(state >> 33) % limit : 0;
 }
 
 // Never the whole type: in a packed struct, clang 14 records such a bit-field at the wrong bit.
