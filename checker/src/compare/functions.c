@@ -3,6 +3,7 @@
 
 #include "compare/match.h"
 #include "compare/registers.h"
+#include "compare/tags.h"
 #include "model/spelling.h"
 
 static void compare_passing(struct differ *differ, struct site site, type_id old, type_id new)
@@ -12,7 +13,8 @@ static void compare_passing(struct differ *differ, struct site site, type_id old
     const struct type *old_type = type_at(differ->old.table, old),
                       *new_type = type_at(differ->new.table, new);
     if (!is_complete_record(old_type) || !is_complete_record(new_type) ||
-        old_type->size != new_type->size)
+        old_type->size != new_type->size || has_unknown_members(old_type) ||
+        has_unknown_members(new_type))
         return;
     uint32_t number = add_pair(differ, site, old, new, true);
     if (pair_at(differ, number)->passed_by_value)

@@ -14,6 +14,7 @@ struct walk {
     type_id old, new;
     enum usage usage;
     bool behind_pointer, through_typedef;
+    bool in_pointed_array;
     unsigned old_qualifiers, new_qualifiers; // an array's are its elements'
     enum change change;
 };
@@ -33,8 +34,10 @@ static void compare_qualifiers(struct walk *walk)
 {
     const struct differ *differ = walk->differ;
     unsigned changed = walk->old_qualifiers ^ walk->new_qualifiers;
-    if (changed & (FLAG_CONST | FLAG_VOLATILE))
+    // gcc drops the qualifier of `const row *`, where row is a typedef of an array.
+    if (changed & (FLAG_CONST | FLAG_VOLATILE) && !walk->in_pointed_array)
         note(walk, CHANGE_SPELLING);
+    walk->in_pointed_array = false;
     if (changed & FLAG_ATOMIC &&
         !((differ->old.part->unknown | differ->new.part->unknown) & UNKNOWN_ATOMIC)) {
         // An atomic type of such a size is aligned to its size.
@@ -181,6 +184,7 @@ static bool match_arrays(struct walk *walk, const struct type *old, const struct
         note(walk, CHANGE_REPRESENTATION);
         return false;
     }
+    walk->in_pointed_array = walk->behind_pointer && is_plain_array(old);
     // Any change in size is then the finding of the struct or object that holds the array.
     bool flexible =
         !old->length || new->flags &FLAG_UNBOUNDED || (old->length == 1 && !new->length);
@@ -200,7 +204,7 @@ static void compare_pointee_alignments(struct walk *walk)
     bool by_typedef = old->alignment != type_resolved(differ->old.table, walk->old)->alignment ||
                       new->alignment != type_resolved(differ->new.table, walk->new)->alignment;
     if (!by_typedef || old->alignment == new->alignment || !old->size || !new->size ||
-        (differ->old.part->unknown | differ->new.part->unknown) & UNKNOWN_ALIGNMENT)
+        !knows_typedef_alignments(differ->old.part) || !knows_typedef_alignments(differ->new.part))
         return;
     bool harmless = (new->alignment > old->alignment) == walk->site.is_result;
     note(walk, harmless ? CHANGE_SPELLING : CHANGE_REPRESENTATION);

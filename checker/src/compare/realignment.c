@@ -45,6 +45,14 @@ static bool declares_another(const struct type_table *table, const struct type *
     return name->alignment != type_at(table, name->target)->alignment;
 }
 
+// Before DWARF 5, which is the first to have _Atomic, clang records the alignment of everything
+// but a typedef. It is the one compiler that records calling conventions.
+bool knows_typedef_alignments(const struct part *part)
+{
+    return !(part->unknown & UNKNOWN_ALIGNMENT) &&
+           (part->unknown & (UNKNOWN_ATOMIC | UNKNOWN_CONVENTION)) != UNKNOWN_ATOMIC;
+}
+
 static bool is_proven(const struct differ *differ, const struct type *old, const struct type *new)
 {
     if ((old->flags | new->flags) & FLAG_EXACT_ALIGNMENT)
@@ -54,6 +62,8 @@ static bool is_proven(const struct differ *differ, const struct type *old, const
     if (old->kind != TYPE_TYPEDEF)
         return !may_both_be_packed(differ, old, new);
     return old->size &&
+           knows_typedef_alignments(differ->old.part) ==
+               knows_typedef_alignments(differ->new.part) &&
            (declares_another(differ->old.table, old) || declares_another(differ->new.table, new));
 }
 

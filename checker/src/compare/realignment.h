@@ -11,3 +11,5 @@ struct realignment {
 struct realignment find_realignment(const struct differ *differ, type_id old, type_id new);
 
 void report_realignment(struct differ *differ, uint32_t pair);
+
+bool knows_typedef_alignments(const struct part *part);

@@ -374,12 +374,16 @@ void compare_records(struct differ *differ, uint32_t number)
                                .new = type_at(differ->new.table, pair.new_type),
                                .first_cause = UINT64_MAX,
                                .first_finding = differ->out->findings.count};
-    if (match_fields(differ, number, &diff.fields))
+    if (has_unknown_members(diff.old) || has_unknown_members(diff.new)) {
+        if (diff.old->size != diff.new->size)
+            report_size(&diff);
+    } else if (match_fields(differ, number, &diff.fields)) {
         compare_fields(&diff);
-    else
+    } else {
         VEC_PUSH(differ->out->unchecked,
                  arena_printf(differ->arena, "%s is past the limit of %d members", pair.subject,
                               FIELD_LIMIT));
+    }
     if (differ->out->findings.count > diff.first_finding || diff.old->size != diff.new->size ||
         diff.moved_bits.count)
         VEC_PUSH(differ->out->changed_records,

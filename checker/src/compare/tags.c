@@ -29,6 +29,12 @@ const struct type *declared_record(const struct side *side, const struct type *t
     return is_complete_record(found) ? found : NULL;
 }
 
+bool has_unknown_members(const struct type *record)
+{
+    return (record->kind == TYPE_UNION && record->size && !record->members.count) ||
+           same_text(record->name, "max_align_t");
+}
+
 bool tag_survives(const struct differ *differ, const struct type *old)
 {
     return find_namesake(differ->new.headers ? differ->new.headers : differ->new.part, old);

@@ -29,3 +29,7 @@ type_id most_similar(const struct type *type, const struct type_table *table,
                      const type_id *candidates, size_t count);
 
 void compare_tags(struct differ *differ, uint32_t number);
+
+// gcc lists no members for a typedef's transparent union, and those of max_align_t are each
+// compiler's own. Only the size of such a type can be compared.
+bool has_unknown_members(const struct type *record);

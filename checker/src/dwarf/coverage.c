@@ -144,7 +144,10 @@ static enum coverage coverage_of(const struct evidence *evidence, const struct s
                    : COVERAGE_LOST;
     if (definition->scope->language == LANGUAGE_OTHER)
         return COVERAGE_NAME_ONLY;
-    return has_lost_types(evidence, symbol, definition) ? COVERAGE_LOST : COVERAGE_TYPED;
+    if (has_lost_types(evidence, symbol, definition))
+        return COVERAGE_LOST;
+    return definition->has_no_code && is_from_clang(definition->scope) ? COVERAGE_NAME_ONLY
+                                                                       : COVERAGE_TYPED;
 }
 
 static const char *explain_loss(struct arena *arena, const struct evidence *evidence)

@@ -140,6 +140,9 @@ static void consider_entry(const struct finder *finder, const struct unit *scope
                                   .place = place_of_entry(die, ranges),
                                   .is_function = die->tag == DW_TAG_subprogram};
     describe_candidate(*die, &candidate);
+    candidate.definition.has_no_code = candidate.is_function && ranges->count == 1 &&
+                                       ranges->items[0].start == ranges->items[0].end &&
+                                       !has_parameters(die);
     if (map_get(&finder->by_place, candidate.place) ||
         (candidate.name && name_map_get(&finder->by_name, candidate.name)))
         VEC_PUSH(finder->by_unit[scope->index], candidate);

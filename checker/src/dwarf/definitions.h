@@ -10,6 +10,7 @@ struct definition {
     bool by_address;
     bool bare; // no type, parameter or prototype: either void f() or a build with -g1
     bool external;
+    bool has_no_code; // nor parameters: clang drops them with a body that is unreachable
 };
 
 struct definitions {

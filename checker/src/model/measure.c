@@ -137,9 +137,11 @@ static bool derive_record(struct measurer *measurer, struct type *record)
         if (member->bit_size == 8 * type->size && member->bit_offset % 8 == 0)
             member->bit_size = 0;
         // Compilers repeat a type's declared alignment on the member, where it asks for nothing
-        // new.
-        if (member->declared_alignment > type->alignment || is_built_in(measurer->table, type))
-            asked = MAX(asked, member->declared_alignment);
+        // new. clang records what was asked for even where #pragma pack overrules it.
+        if (member->declared_alignment &&
+            (member->declared_alignment > type->alignment || is_built_in(measurer->table, type)))
+            asked = MAX(asked, alignment_within(member->bit_offset / 8 | record->size,
+                                                member->declared_alignment));
         uint32_t room = member->bit_size
                             ? type->alignment
                             : alignment_within(member->bit_offset / 8, type->alignment);
