@@ -48,6 +48,15 @@ refused_after() {
     done
 }
 
+@test "CR alone reads like LF" {
+    tr '\n' '\r' <"$SAMPLE" >edited.abi
+    abigate dump --symbols-only edited.abi | diff "$SAMPLE" -
+    echo >>edited.abi
+    abigate dump --symbols-only edited.abi | diff "$SAMPLE" -
+    sed 's/= 512/= 5x2/' "$SAMPLE" | tr '\n' '\r' >edited.abi
+    refused edited.abi ":16: expected a number"
+}
+
 @test "a baseline cut short at any line is refused" {
     for ((count = 0; count < $(wc -l <"$SAMPLE"); count++)); do
         head -n "$count" "$SAMPLE" >cut.abi

@@ -76,6 +76,17 @@ static void declare_once(struct parser *parser, const char *name, const void *qu
         line_fail(&parser->line, "%s comes twice", name);
 }
 
+static bool take_alignment(struct line *line, const char *key, uint32_t *alignment)
+{
+    uint64_t value;
+    if (!take_number(line, key, 1U << 31, &value))
+        return false;
+    if (!value || value & (value - 1))
+        line_fail(line, "the alignment %" PRIu64 " is not a power of two", value);
+    *alignment = (uint32_t)value;
+    return true;
+}
+
 static void parse_symbol(struct parser *parser, enum symbol_kind kind)
 {
     struct line *line = &parser->line;
@@ -86,6 +97,7 @@ static void parse_symbol(struct parser *parser, enum symbol_kind kind)
     }
     declare_once(parser, symbol.name, symbol.version);
     take_number(line, "size", UINT64_MAX, &symbol.size);
+    take_alignment(line, "align", &symbol.declared_alignment);
     symbol.weak = take_word(line, "weak");
     symbol.protected = take_word(line, "protected");
     symbol.read_only = take_word(line, "read-only");
@@ -96,17 +108,6 @@ static void parse_symbol(struct parser *parser, enum symbol_kind kind)
     if (symbol.coverage == COVERAGE_TYPED)
         symbol.type = read_type(line);
     VEC_PUSH(parser->part->symbols, symbol);
-}
-
-static bool take_alignment(struct line *line, const char *key, uint32_t *alignment)
-{
-    uint64_t value;
-    if (!take_number(line, key, 1U << 31, &value))
-        return false;
-    if (!value || value & (value - 1))
-        line_fail(line, "the alignment %" PRIu64 " is not a power of two", value);
-    *alignment = (uint32_t)value;
-    return true;
 }
 
 static enum encoding read_encoding(struct line *line)
@@ -276,11 +277,11 @@ static void parse_line(struct parser *parser)
 }
 
 // Ends the line, leaves one space between its words and none around them, and returns the next.
-static char *tidy_line(char *start)
+static char *tidy_line(char *start, char line_end)
 {
     char *from = start, *to = start;
-    for (bool spaced = false; *from && *from != '\n'; from++) {
-        if (*from == ' ' || *from == '\t' || *from == '\r') {
+    for (bool spaced = false; *from && *from != line_end; from++) {
+        if (*from == ' ' || *from == '\t' || *from == '\r' || *from == '\n') {
             spaced = to > start;
             continue;
         }
@@ -298,10 +299,13 @@ bool baseline_parse(char *text, const char *file_name, struct model *model, stru
 {
     struct parser parser = {.line.error = error, .model = model};
     struct line *line = &parser.line;
+    // CR alone ends the lines of a file that has no LF but perhaps a last one, added by an editor.
+    char *first_feed = strchr(text, '\n');
+    char line_end = !first_feed || !first_feed[1] ? '\r' : '\n';
     while (*text && !line->failed) {
         line->number++;
         line->at = text;
-        text = tidy_line(text);
+        text = tidy_line(text, line_end);
         if (*line->at && *line->at != '#')
             parse_line(&parser);
     }

@@ -132,6 +132,8 @@ static void write_symbol(const struct writer *writer, const struct symbol *symbo
     }
     if (symbol->size)
         text_printf(out, " size=%" PRIu64, symbol->size);
+    if (symbol->declared_alignment)
+        text_printf(out, " align=%" PRIu32, symbol->declared_alignment);
     text_append(out, symbol->weak ? " weak" : "");
     text_append(out, symbol->protected ? " protected" : "");
     text_append(out, symbol->read_only ? " read-only" : "");

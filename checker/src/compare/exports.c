@@ -1,6 +1,8 @@
 #include "compare/exports.h"
 
+#include <elf.h>
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "compare/match.h"
 #include "compare/resize.h"
@@ -163,6 +165,27 @@ static void report_resized(struct export_diff *diff, const struct symbol *old,
         old->size);
 }
 
+// A program's copy keeps the old alignment, while the library's code may count on the new one.
+static void compare_object_alignment(struct export_diff *diff, const struct symbol *old,
+                                     const struct symbol *new)
+{
+    struct differ *differ = &diff->differ;
+    uint32_t had = MAX(old->declared_alignment, type_at(differ->old.table, old->type)->alignment);
+    // The x86-64 psABI, section 3.1.2, aligns every array variable of 16 bytes or more.
+    if (differ->architecture->machine == EM_X86_64 && old->size >= 16 &&
+        type_resolved(differ->old.table, old->type)->kind == TYPE_ARRAY)
+        had = MAX(had, 16);
+    // gcc, which is known by its lack of conventions, records only the first declaration's.
+    unsigned old_gaps = differ->old.part->unknown & ~differ->new.part->unknown;
+    bool may_be_unrecorded =
+        !old->declared_alignment && old_gaps & (UNKNOWN_ALIGNMENT | UNKNOWN_CONVENTION);
+    if (new->declared_alignment > had && !may_be_unrecorded)
+        report_symbol(diff, RULE_TYPE_ALIGNMENT_CHANGED, old,
+                      spell_integer(differ->arena, had, false),
+                      spell_integer(differ->arena, new->declared_alignment, false))
+            ->unit = "bytes";
+}
+
 // What has changed in an array apart from its length.
 static enum change match_elements(struct differ *differ, struct site site, const struct type *old,
                                   const struct type *new)
@@ -240,6 +263,7 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *old, b
     if (is_data(old) && old->size != new->size)
         report_resized(diff, old, new, typed);
     if (typed) {
+        compare_object_alignment(diff, old, new);
         uint32_t start = add_start(differ, spell_symbol(differ->arena, old), new->name, true);
         pair_at(differ, start)->under_declaration = declared;
         struct symbol_pair both = {old, new};

@@ -177,21 +177,60 @@ static void mark_reserved(const struct differ *differ, field_list *fields)
         field->is_reserved = is_reserved_member(differ->patterns, field->name);
 }
 
-static void match_by_place(struct differ *differ, uint32_t pair, struct field_match *match)
+bool is_reserved_space(const struct differ *differ, const struct field *old)
+{
+    return type_resolved(differ->old.table, old->type)->kind == TYPE_ARRAY
+               ? is_reserved_member(differ->patterns, old->name)
+               : is_surely_reserved(differ->patterns, old->name);
+}
+
+// Space that is put to use goes or shrinks. What stays whole under a doubtful name is a member.
+static void unmark_survivors(const struct differ *differ, struct field_match *match)
+{
+    CLEANUP(name_map_deinit) struct name_map doubtful = {0};
+    for (size_t i = 0; i < match->old.count; i++) {
+        const struct field *old = &match->old.items[i];
+        if (old->is_reserved && !is_reserved_space(differ, old))
+            name_map_entry(&doubtful, old->name)->value = (uint32_t)i + 1;
+    }
+    FOR_EACH (new, match->new) {
+        uint32_t number = name_map_get(&doubtful, new->name);
+        struct field *old = number ? &match->old.items[number - 1] : NULL;
+        if (old && new->end - new->start >= old->end - old->start &&
+            (!old->is_bit_field || new->end - new->start == old->end - old->start))
+            old->is_reserved = new->is_reserved = false;
+    }
+}
+
+// The members of a union all start at one place, so `by_tag` first tells them apart by their type.
+static uint64_t start_key(const struct type_table *table, const struct field *field, bool by_tag)
+{
+    const struct type *type = type_resolved(table, field->type);
+    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) {
+        type = type_at(table, type->target);
+        if (type->kind == TYPE_QUALIFIED)
+            type = type_at(table, type->target);
+    }
+    return hash_mix(hash_mix(1, field->start), by_tag && type->name ? hash_string(type->name) : 0);
+}
+
+static void match_by_place(struct differ *differ, uint32_t pair, struct field_match *match,
+                           bool by_tag)
 {
     CLEANUP(map_deinit) struct map first = {0};
     AUTO_FREE uint32_t *next = allocate(match->new.count, sizeof *next);
     for (size_t i = match->new.count; i--;) {
         if (is_loose(&match->new.items[i])) {
-            uint32_t *head = map_slot(&first, match->new.items[i].start);
+            uint32_t *head =
+                map_slot(&first, start_key(differ->new.table, &match->new.items[i], by_tag));
             next[i] = *head;
             *head = (uint32_t)i + 1;
         }
     }
     for (size_t i = 0; i < match->old.count; i++) {
         const struct field *old = &match->old.items[i];
-        for (uint32_t *link = map_slot(&first, old->start); is_loose(old) && *link;
-             link = &next[*link - 1]) {
+        for (uint32_t *link = map_slot(&first, start_key(differ->old.table, old, by_tag));
+             is_loose(old) && *link; link = &next[*link - 1]) {
             const struct field *new = &match->new.items[*link - 1];
             if (are_interchangeable(differ, pair, old, new) &&
                 !is_reshaped_without_name(differ, old, new)) {
@@ -297,10 +336,12 @@ static void match_loosely(struct differ *differ, uint32_t pair, struct field_mat
     for (int depth = 0;; depth++) {
         mark_reserved(differ, &match->old);
         mark_reserved(differ, &match->new);
+        unmark_survivors(differ, match);
         match_by_name(differ, match, true);
         if (depth)
             match_by_name(differ, match, false);
-        match_by_place(differ, pair, match);
+        match_by_place(differ, pair, match, true);
+        match_by_place(differ, pair, match, false);
         if (depth == REGROUPING_DEPTH_LIMIT || !regroup_both(differ, match))
             return;
     }

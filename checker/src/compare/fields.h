@@ -28,6 +28,9 @@ const char *full_name(struct arena *arena, const struct field *field);
 bool match_fields(struct differ *differ, uint32_t pair, struct field_match *match);
 void field_match_deinit(struct field_match *match);
 
+// Whether a member is only space even if its name and size stay.
+bool is_reserved_space(const struct differ *differ, const struct field *old);
+
 // Whether the two lie on the same bits, and read them in the same way.
 bool are_interchangeable(struct differ *differ, uint32_t pair, const struct field *old,
                          const struct field *new);

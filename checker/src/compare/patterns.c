@@ -29,29 +29,57 @@ static bool has_words(const char *const *globs, size_t count, const char *name)
     return false;
 }
 
-bool is_reserved_member(const struct public_patterns *patterns, const char *name)
+bool is_surely_reserved(const struct public_patterns *patterns, const char *name)
 {
     // Not "pad*", which would excuse a member called paddle.
     static const char *const defaults[] = {
-        "_reserved*",     "*_reserved",      "*_reserved[0-9_]*", "_rsvd*",
-        "_resv",          "_resv[0-9_]*",    "_unused*",          "*_unused",
-        "*_unused[0-9]*", "*_spare",         "_spare[0-9_]*",     "*_spare[0-9]*",
-        "*_pad",          "_pad[0-9_]*",     "*_pad[0-9]*",       "_padding*",
-        "*_padding",      "*_padding[0-9]*", "_filler*",          "_dummy*",
+        "_reserved*",
+        "*_reserved[0-9]*",
+        "*_reserved_[0-9]*",
+        "_rsvd*",
+        "_rsv",
+        "_rsv[0-9]*",
+        "_resv",
+        "_resv[0-9_]*",
+        "_unused*",
+        "*_unused[0-9]*",
+        "_spare",
+        "_spare_*",
+        "*_spare[0-9]*",
+        "_pad",
+        "_pad_*",
+        "*_pad[0-9]*",
+        "_pad[a-z][0-9]*",
+        "_padbyte*",
+        "_padbit*",
+        "_padword*",
+        "_padding*",
+        "*_padding[0-9]*",
+        "_filler*",
+        "_dummy*",
     };
     return patterns->reserved_members.count ? matches_any(&patterns->reserved_members, name)
                                             : has_words(defaults, COUNT_OF(defaults), name);
+}
+
+bool is_reserved_member(const struct public_patterns *patterns, const char *name)
+{
+    static const char *const doubtful[] = {"*_reserved", "*_reserved_*", "*_unused",
+                                           "*_spare",    "*_pad",        "*_padding"};
+    return is_surely_reserved(patterns, name) ||
+           (!patterns->reserved_members.count && has_words(doubtful, COUNT_OF(doubtful), name));
 }
 
 bool is_end_marker_name(const struct public_patterns *patterns, const char *name)
 {
     // Not any name with such a word in it, which would excuse OPT_MAX_SIZE and FIELD_LAST_NAME.
     static const char *const defaults[] = {
-        "*_max",        "*_count",     "*_cnt",        "*_last",        "*_end",
-        "*_num",        "*_nr",        "*_sentinel",   "_max_*",        "_last_*",
-        "_num_*",       "_n_*",        "_nr_*",        "*_num_*s",      "*_n_*s",
-        "*_max_value",  "*_max_enum",  "*_max_id",     "*_last*entry",  "*_last*code",
-        "*_last*value", "*_last*type", "*_end_marker", "*_end_of_list",
+        "*_max",        "*_count",        "*_cnt",        "*_last",        "*_end",
+        "*_num",        "*_nr",           "*_sentinel",   "_max_*",        "_last_*",
+        "_num_*",       "_n_*",           "_nr_*",        "*_num_*s",      "*_n_*s",
+        "*_max_value",  "*_max_enum",     "*_max_id",     "*_last*entry",  "*_last*code",
+        "*_last*value", "*_last*type",    "*_end_marker", "*_end_of_list", "*_nb",
+        "_nb_*",        "*_number_of_*s", "*_num_of_*s",  "*_lastone",
     };
     return patterns->end_markers.count ? matches_any(&patterns->end_markers, name)
                                        : has_words(defaults, COUNT_OF(defaults), name);

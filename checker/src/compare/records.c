@@ -99,8 +99,7 @@ static void compare_partners(struct record_diff *diff, const struct field *old,
     bool resized = old->end - old->start != new->end - new->start;
     enum change change =
         match_types(differ, site, old->type, new->type, bit_field ? USE_BIT_FIELD : USE_BY_VALUE);
-    if (change == CHANGE_REPRESENTATION && !resized &&
-        is_reserved_member(differ->patterns, old->name))
+    if (change == CHANGE_REPRESENTATION && !resized && is_reserved_space(differ, old))
         change = CHANGE_SPELLING;
     if (bit_field && resized && change != CHANGE_REPRESENTATION)
         report_at(differ, site, RULE_BIT_FIELD_RESIZED,

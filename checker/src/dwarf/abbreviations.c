@@ -17,6 +17,7 @@ static enum attribute attribute_for(uint64_t name)
         [DW_AT_data_member_location] = ATTR_LOCATION,
         [DW_AT_alignment] = ATTR_ALIGNMENT,
         [DW_AT_encoding] = ATTR_ENCODING,
+        [DW_AT_endianity] = ATTR_ENDIANITY,
         [DW_AT_const_value] = ATTR_VALUE,
         [DW_AT_count] = ATTR_COUNT,
         [DW_AT_upper_bound] = ATTR_UPPER_BOUND,

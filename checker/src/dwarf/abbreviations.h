@@ -17,6 +17,7 @@ enum attribute {
     ATTR_LOCATION, // of a variable or a member
     ATTR_ALIGNMENT,
     ATTR_ENCODING,
+    ATTR_ENDIANITY,
     ATTR_VALUE,
     ATTR_COUNT,
     ATTR_UPPER_BOUND,

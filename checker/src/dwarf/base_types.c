@@ -52,6 +52,13 @@ static const char *usual_name(const struct type *type)
     return type->name;
 }
 
+// As gcc's scalar_storage_order makes the members of a struct.
+static bool is_byte_swapped(const struct die *die)
+{
+    return die_number(die, ATTR_ENDIANITY) ==
+           (die->ref.unit->file->big_endian ? DW_END_little : DW_END_big);
+}
+
 struct type describe_base_type(const struct die *die)
 {
     const char *name = die_string(die, ATTR_NAME);
@@ -64,5 +71,9 @@ struct type describe_base_type(const struct die *die)
     };
     if (die->tag == DW_TAG_base_type)
         type.name = usual_name(&type);
+    if (type.size > 1 && is_byte_swapped(die)) {
+        type.name = type.encoding == ENCODING_FLOAT ? "byte-swapped float" : "byte-swapped integer";
+        type.encoding = ENCODING_OTHER;
+    }
     return type;
 }

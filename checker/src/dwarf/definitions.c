@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <elf.h>
 
+#include "dwarf/describe.h"
 #include "dwarf/file_scope.h"
 #include "util/parallel.h"
 
@@ -116,6 +117,8 @@ static void describe_candidate(struct die die, struct candidate *candidate)
         name = name ? name : die_string(&die, ATTR_NAME);
         linkage_name = linkage_name ? linkage_name : die_string(&die, ATTR_LINKAGE_NAME);
         definition->external |= die_flag(&die, ATTR_EXTERNAL);
+        if (!candidate->is_function && !definition->declared_alignment)
+            definition->declared_alignment = alignment_of(&die);
         if (!specified && (candidate->is_function || !typed))
             definition->entry = die.ref;
         typed |= die_has(&die, ATTR_TYPE) || die_flag(&die, ATTR_PROTOTYPED);

@@ -5,8 +5,9 @@
 #include "elf/symbol_table.h"
 
 struct definition {
-    struct die_ref entry;     // has the type; `at` is NULL if the symbol has no entry
-    const struct unit *scope; // the compile unit whose tags that type means
+    struct die_ref entry;        // has the type; `at` is NULL if the symbol has no entry
+    const struct unit *scope;    // the compile unit whose tags that type means
+    uint32_t declared_alignment; // of a variable
     bool by_address;
     bool bare; // no type, parameter or prototype: either void f() or a build with -g1
     bool external;

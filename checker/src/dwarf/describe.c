@@ -38,7 +38,7 @@ static void push_member(struct member_stack *stack, struct member member, struct
     VEC_PUSH(stack->types, type);
 }
 
-static uint32_t alignment_of(const struct die *die)
+uint32_t alignment_of(const struct die *die)
 {
     uint64_t alignment = die_has(die, ATTR_ALIGNMENT) ? die_number(die, ATTR_ALIGNMENT) : 0;
     if (alignment > 1U << 31 || alignment & (alignment - 1))

@@ -27,3 +27,6 @@ struct description describe_entry(const struct die *die, enum language language,
 
 // The type that a variable, parameter or function has, from whichever entry states it.
 struct die_ref inherited_type(const struct die *die);
+
+// What the source asks for, or 0.
+uint32_t alignment_of(const struct die *die);

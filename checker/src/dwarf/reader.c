@@ -144,6 +144,9 @@ static void link_part(struct reading *reading)
         FOR_EACH (index, reading->symbols_by_unit[scope]) {
             struct symbol *symbol = &part->symbols.items[*index];
             symbol->type = link_type(&linker, scope, symbol->type);
+            if (symbol->kind == SYMBOL_OBJECT)
+                symbol->declared_alignment =
+                    reading->definitions.by_symbol[*index].declared_alignment;
             if (symbol->kind == SYMBOL_IFUNC && reading->definitions.by_symbol[*index].by_address)
                 use_resolved_function(&part->table, symbol);
         }

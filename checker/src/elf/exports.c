@@ -12,7 +12,7 @@ struct export_reader {
     struct map version_by_index; // 1 + a place in exports->versions
     struct map copied_addresses;
     struct name_map added;
-    bool is_program, has_dynamic_symbols;
+    bool is_program, has_dynamic_symbols, binds_to_itself;
 };
 
 static bool read_dynamic(struct export_reader *reader, const struct elf_section *section)
@@ -22,6 +22,8 @@ static bool read_dynamic(struct export_reader *reader, const struct elf_section 
     for (int i = 0; data && gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++) {
         // Only programs get DT_DEBUG; libc has an interpreter and is a library all the same.
         reader->is_program |= entry.d_tag == DT_DEBUG;
+        reader->binds_to_itself |= entry.d_tag == DT_SYMBOLIC ||
+                                   (entry.d_tag == DT_FLAGS && entry.d_un.d_val & DF_SYMBOLIC);
         if (entry.d_tag != DT_SONAME)
             continue;
         const char *soname = elf_strptr(reader->file->elf, section->link, entry.d_un.d_val);
@@ -168,6 +170,9 @@ static bool add_dynamic_symbols(struct export_reader *reader, struct error *erro
             return FAIL(error, "%s: .gnu.version ends before symbol %zu", reader->file->path, i);
         uint32_t version = map_get(&reader->version_by_index, index & VERSION_INDEX_MASK);
         struct symbol symbol = to_symbol(reader->exports, entry);
+        // -Bsymbolic parts the library from a program's copy, as protected visibility does.
+        symbol.protected |=
+            reader->binds_to_itself && symbol.kind == SYMBOL_OBJECT && !symbol.read_only;
         if (version) {
             symbol.version = reader->exports->versions.items[version - 1];
             symbol.old_version = index & VERSION_HIDDEN;

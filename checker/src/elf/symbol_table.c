@@ -6,11 +6,13 @@ struct extent {
     uint64_t address, size;
 };
 
+typedef VEC(struct extent) extent_list;
+
 struct table {
     const struct elf_file *file;
     Elf_Data *entries, *section_indexes;
     size_t names;
-    VEC(struct extent) read_only; // of a linked file
+    extent_list read_only, data; // of a linked file
 };
 
 static bool is_read_only(const struct elf_file *file, const GElf_Shdr *section)
@@ -22,22 +24,40 @@ static bool is_read_only(const struct elf_file *file, const GElf_Shdr *section)
            (!(section->sh_flags & SHF_WRITE) || (name && starts_with(name, ".data.rel.ro")));
 }
 
+static bool holds_data(const GElf_Shdr *section)
+{
+    return (section->sh_flags & (SHF_ALLOC | SHF_EXECINSTR | SHF_TLS)) == SHF_ALLOC;
+}
+
+static bool lies_in(const extent_list *extents, uint64_t address)
+{
+    FOR_EACH (extent, *extents)
+        if (address - extent->address < extent->size)
+            return true;
+    return false;
+}
+
+// A linked file goes by address, since objcopy removes sections without renumbering .dynsym.
 static void place_in_section(const struct table *table, size_t index, struct elf_symbol *symbol)
 {
     GElf_Shdr section;
-    if (table->file->relocatable && gelf_getshdr(elf_getscn(table->file->elf, index), &section)) {
+    bool by_index =
+        table->file->relocatable && gelf_getshdr(elf_getscn(table->file->elf, index), &section);
+    if (by_index)
         symbol->address += section.sh_addr;
-        symbol->read_only = symbol->type == STT_OBJECT && is_read_only(table->file, &section);
-    }
-    // By address, since objcopy removes sections without renumbering them in .dynsym.
-    for (size_t i = 0; symbol->type == STT_OBJECT && i < table->read_only.count; i++)
-        symbol->read_only |=
-            symbol->address - table->read_only.items[i].address < table->read_only.items[i].size;
+    // Assembly may give .size and no .type. Programs copy such data all the same.
+    if (symbol->type == STT_NOTYPE && symbol->size &&
+        (by_index ? holds_data(&section) : lies_in(&table->data, symbol->address)))
+        symbol->type = STT_OBJECT;
+    symbol->read_only =
+        symbol->type == STT_OBJECT && (by_index ? is_read_only(table->file, &section)
+                                                : lies_in(&table->read_only, symbol->address));
 }
 
 static void table_deinit(struct table *table)
 {
     free(table->read_only.items);
+    free(table->data.items);
 }
 
 static bool read_entry(const struct table *table, size_t index, struct elf_symbol *symbol)
@@ -74,9 +94,12 @@ bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
     const char *name = NULL;
     for (struct elf_section section = {0}; elf_next_section(file, &section);) {
         GElf_Shdr header;
-        if (!file->relocatable && gelf_getshdr(section.handle, &header) &&
-            is_read_only(file, &header))
-            VEC_PUSH(table.read_only, (struct extent){header.sh_addr, header.sh_size});
+        if (!file->relocatable && gelf_getshdr(section.handle, &header)) {
+            if (is_read_only(file, &header))
+                VEC_PUSH(table.read_only, (struct extent){header.sh_addr, header.sh_size});
+            if (holds_data(&header))
+                VEC_PUSH(table.data, (struct extent){header.sh_addr, header.sh_size});
+        }
         if (section.type == table_type) {
             name = section.name;
             table.names = section.link;

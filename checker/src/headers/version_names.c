@@ -102,6 +102,8 @@ bool is_version_name(struct version_names *versions, const char *name)
     if (prefix)
         return !matches(&versions->selector, prefix) &&
                (has_macro(versions, prefix, "_VERSION_MAJOR") ||
+                has_macro(versions, prefix, "_VERSION_MAJOR_NUM") ||
+                has_macro(versions, prefix, "_VER_MAJOR") ||
                 has_macro(versions, prefix, "_MAJOR_VERSION") ||
                 is_library_prefix(versions, prefix));
 

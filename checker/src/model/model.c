@@ -47,6 +47,10 @@ bool part_finish(struct part *part, const struct architecture *architecture, str
     list_reachable_types(part, &reachable);
     if (!measure_types(&part->table, &reachable, architecture, error))
         return false;
+    // gcc repeats a type's declared alignment on its variables.
+    FOR_EACH (symbol, part->symbols)
+        if (symbol->declared_alignment <= type_at(&part->table, symbol->type)->alignment)
+            symbol->declared_alignment = 0;
     name_types(part, &reachable);
     return true;
 }

@@ -28,8 +28,9 @@ struct symbol {
     enum symbol_kind kind;
     enum coverage coverage;
     type_id type;
-    uint64_t size;    // of an exported object
-    uint64_t address; // only while a library is being read
+    uint64_t size;               // of an exported object
+    uint32_t declared_alignment; // of an exported object; 0 unless it asks for more than its type
+    uint64_t address;            // only while a library is being read
 };
 
 struct constant {
