@@ -137,6 +137,13 @@ static bool stops_at_typedef(struct walk *walk)
     if (!walk->behind_pointer && walk->usage != USE_BY_NAME &&
         (old->resolved == VOID_TYPE) != (new->resolved == VOID_TYPE))
         return false;
+    // Nor may a _Bool become a byte where a function returns it.
+    if (walk->site.is_result && !walk->behind_pointer &&
+        pair_at(differ, walk->site.pair)->is_symbol &&
+        type_at(differ->old.table, old->resolved)->encoding == ENCODING_BOOLEAN &&
+        type_at(differ->new.table, new->resolved)->encoding != ENCODING_BOOLEAN &&
+        old->size == new->size)
+        return false;
     unsigned inner = old_name->total_qualifiers | new_name->total_qualifiers;
     walk->old_qualifiers |= old->total_qualifiers | inner;
     walk->new_qualifiers |= new->total_qualifiers | inner;

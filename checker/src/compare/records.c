@@ -122,16 +122,27 @@ static const struct field *origin_of(const struct record_diff *diff, const struc
     return &diff->fields.old.items[new->partner - 1];
 }
 
+// A trial does not look into structs or functions, so they must be the same one.
+static uint64_t identity_of(struct arena *arena, const struct type_table *table, type_id id)
+{
+    id = element_of(table, id);
+    while (type_at(table, id)->kind == TYPE_POINTER)
+        id = element_of(table, type_at(table, id)->target);
+    if (type_at(table, id)->kind == TYPE_FUNCTION)
+        return hash_string(spell_type(arena, table, id));
+    return is_record(type_at(table, id)) ? hash_string(type_at(table, id)->name) : 0;
+}
+
 // Enough to tell most types apart, so that a union's members need not be tried in pairs.
-static uint64_t shape_of(const struct type_table *table, const struct field *field)
+static uint64_t shape_of(struct arena *arena, const struct type_table *table,
+                         const struct field *field)
 {
     const struct type *element = type_at(table, element_of(table, field->type));
     bool is_integer = element->kind == TYPE_ENUM ||
                       (element->kind == TYPE_BASE && element->encoding <= ENCODING_BOOLEAN);
     uint64_t shape =
         hash_mix(hash_mix(field->start, field->end), field->is_bit_field ? 0 : element->size);
-    // A trial does not look into structs, so they must be the same one.
-    shape = hash_mix(shape, is_record(element) ? hash_string(element->name) : 0);
+    shape = hash_mix(shape, identity_of(arena, table, field->type));
     return hash_mix(shape, is_integer ? 0 : element->kind << 8 | element->encoding);
 }
 
@@ -142,9 +153,19 @@ static const struct field *find_field(const struct map *numbers, const field_lis
     return number ? &fields->items[number - 1] : NULL;
 }
 
+static bool loses_members(const struct record_diff *diff)
+{
+    FOR_EACH (old, diff->fields.old)
+        if (!old->partner && !old->is_reserved)
+            return true;
+    return false;
+}
+
 static void report_removed(struct record_diff *diff)
 {
     const struct differ *differ = diff->differ;
+    if (!loses_members(diff))
+        return;
     CLEANUP(map_deinit) struct map kept = {0};
     CLEANUP(map_deinit) struct map added = {0};
     for (size_t i = diff->fields.new.count; i--;) {
@@ -152,13 +173,13 @@ static void report_removed(struct record_diff *diff)
         if (!new->partner)
             *map_slot(&added, new->start) = (uint32_t)i + 1;
         else if (origin_of(diff, new)->start == new->start)
-            *map_slot(&kept, shape_of(differ->new.table, new)) = (uint32_t)i + 1;
+            *map_slot(&kept, shape_of(differ->arena, differ->new.table, new)) = (uint32_t)i + 1;
     }
     FOR_EACH (old, diff->fields.old) {
         if (old->partner || old->is_reserved)
             continue;
         const struct field *twin =
-            find_field(&kept, &diff->fields.new, shape_of(differ->old.table, old));
+            find_field(&kept, &diff->fields.new, shape_of(differ->arena, differ->old.table, old));
         bool has_twin = twin && are_interchangeable(diff->differ, diff->pair, old, twin);
         if (has_twin || span_of(diff, old).end == old->start) {
             report_field(diff, RULE_UNUSED_MEMBER_REMOVED, old, NULL);

@@ -2,9 +2,11 @@
 
 #define PART "MAJOR|MINOR|MICRO|NANO|SUBMINOR|PATCH|PATCH_?LEVEL|TWEAK|(SUB)?REVISION|REV"
 #define DETAIL                                                                                     \
-    PART "|RELEASE|BUILD|MAINTENANCE|SERIAL|EXTRA|NUM|NUMBER|NUMERIC|INT|HEX|CODE|ID|DATE|FULL"
+    PART "|RELEASE|BUILD|MAINTENANCE|SERIAL|EXTRA|NUM|NUMBER|NUMERIC|INT|HEX|CODE|ID|DATE|FULL|"   \
+         "CURRENT|ENCODED|PACKED"
 #define VERSION_WORD                                                                               \
     "(SUB|LIB)?VERSION|VERS?|VERNUM|PATCH_?LEVEL|RELEASE_(LEVEL|SERIAL)|(BINARY|INTERFACE)_AGE"
+#define KIND "ERR|ERROR|OPT|OPTION|INFO|ATTR|ATTRIBUTE|CTRL|FLAGS?|PARAM|PROP|PROPERTY"
 
 // The end of X_VERSION, X_MAJOR_VERSION or X_VERSION_MAJOR.
 static const char version_suffix[] = "(^|_)((" DETAIL ")_)*(" VERSION_WORD ")(_?(" DETAIL "))*_*$";
@@ -15,9 +17,14 @@ static const char qualifier[] = "_(API|LIB[A-Z0-9]*|LIBRARY|HEADERS?|PACKAGE|SDK
 // A word that makes it a code, an option or a field, or the version of something that programs and
 // the library must agree on.
 static const char selector[] =
-    "(ERR|ERROR|OPT|OPTION|INFO|ATTR|ATTRIBUTE|CTRL|FLAGS?|PARAM|PROP|PROPERTY)(_|$)|"
-    "_(E|GET|SET|QUERY|CMD|MSG|KEY|TAG|FIELD|OFFSET|TYPE|CAP|HAS|HAVE|STATUS|CONTEXT|MIN|MAX|BAD|"
-    "WRONG|INVALID|UNKNOWN|UNSUPPORTED|INCOMPATIBLE|ABI|STRUCT|FORMAT|PROTO|PROTOCOL|WIRE)(_|$)";
+    "(^|_)(" KIND "|GET|SET|QUERY|CMD|MIN|MAX|BAD|WRONG|INVALID|UNKNOWN|UNSUPPORTED|INCOMPATIBLE|"
+    "PROTOCOL)(_|$)|"
+    "_(E|MSG|KEY|TAG|FIELD|OFFSET|TYPE|CAP|HAS|HAVE|STATUS|CONTEXT|ABI|STRUCT|FORMAT|PROTO|WIRE)(_|"
+    "$)";
+// The same at the end of a word, as in CURLOPT. But GETOPT is a library's name.
+static const char joined_selector[] = "(" KIND ")(_|$)";
+// The end of X_VERSION_MINOR, which no code or option is called.
+static const char numbered_part[] = "_VER(SION)?_(" PART ")(_NUM|_NUMBER)?_*$";
 
 static size_t first_word_length(const char *name)
 {
@@ -31,6 +38,8 @@ void version_names_init(struct version_names *versions, const struct name_table 
     regcomp(&versions->version_suffix, version_suffix, REG_EXTENDED | REG_ICASE);
     regcomp(&versions->bare_part, bare_part, REG_EXTENDED | REG_ICASE);
     regcomp(&versions->qualifier, qualifier, REG_EXTENDED | REG_ICASE);
+    regcomp(&versions->joined_selector, joined_selector, REG_EXTENDED | REG_ICASE);
+    regcomp(&versions->numbered_part, numbered_part, REG_EXTENDED | REG_ICASE);
     regcomp(&versions->selector, selector, REG_EXTENDED | REG_ICASE);
 }
 
@@ -40,6 +49,8 @@ void version_names_deinit(struct version_names *versions)
     regfree(&versions->bare_part);
     regfree(&versions->qualifier);
     regfree(&versions->selector);
+    regfree(&versions->joined_selector);
+    regfree(&versions->numbered_part);
     name_map_deinit(&versions->constants_by_prefix);
     arena_deinit(&versions->arena);
 }
@@ -99,17 +110,20 @@ static bool is_library_prefix(struct version_names *versions, const char *prefix
 bool is_version_name(struct version_names *versions, const char *name)
 {
     const char *prefix = before(versions, &versions->version_suffix, name);
+    if (prefix && matches(&versions->selector, prefix))
+        return false;
+    if (prefix &&
+        (matches(&versions->numbered_part, name) || has_macro(versions, prefix, "_VERSION_MAJOR")))
+        return true;
     if (prefix)
-        return !matches(&versions->selector, prefix) &&
-               (has_macro(versions, prefix, "_VERSION_MAJOR") ||
-                has_macro(versions, prefix, "_VERSION_MAJOR_NUM") ||
-                has_macro(versions, prefix, "_VER_MAJOR") ||
-                has_macro(versions, prefix, "_MAJOR_VERSION") ||
+        return !matches(&versions->joined_selector, prefix) &&
+               (has_macro(versions, prefix, "_MAJOR_VERSION") ||
                 is_library_prefix(versions, prefix));
 
     // Not ROW_MAJOR, nor HTTP_PATCH.
     prefix = before(versions, &versions->bare_part, name);
-    if (!prefix || matches(&versions->selector, prefix))
+    if (!prefix || matches(&versions->selector, prefix) ||
+        matches(&versions->joined_selector, prefix))
         return false;
     return has_macro(versions, prefix,
                      strcasestr(name + strlen(prefix), "MAJOR") ? "_MINOR" : "_MAJOR");

@@ -8,7 +8,7 @@
 
 struct version_names {
     const struct name_table *names;
-    regex_t version_suffix, bare_part, qualifier, selector;
+    regex_t version_suffix, bare_part, qualifier, selector, joined_selector, numbered_part;
     struct name_map constants_by_prefix; // how many public macros start with those words
     struct arena arena;
 };
