@@ -67,6 +67,8 @@ refused_after() {
 
 @test "a damaged baseline is refused with its line and the cause" {
     refused_after 's/baseline 1/baseline 2/' ":1: this abigate reads baseline format 1"
+    refused_after '1s/$/ # reviewed/' ":1: expected the format's number alone"
+    refused_after '1s/ 1//' ":1: expected the format's number alone"
     refused_after 's/32-bit/33-bit/' ":2: expected an architecture"
     refused_after '5i<<<<<<< HEAD' ":5: an unresolved merge conflict"
     refused_after 's/= 512/= 5x2/' ":16: expected a number"

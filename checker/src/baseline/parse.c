@@ -244,6 +244,8 @@ static void parse_preamble(struct parser *parser)
             line_expected(line, "an architecture");
     } else if (!take_word(line, BASELINE_MAGIC)) {
         line_fail(line, "not an ELF file, nor a baseline, which starts with '" BASELINE_MAGIC "'");
+    } else if (!*line->at || line->at[strspn(line->at, "0123456789.")]) {
+        line_expected(line, "the format's number alone");
     } else if (strtol(line->at, NULL, 10) != BASELINE_VERSION || line->at[1]) {
         line_fail(line, "this abigate reads baseline format %d, not '%.20s'; a later release may",
                   BASELINE_VERSION, line->at);
