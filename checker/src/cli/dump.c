@@ -5,7 +5,7 @@
 
 static bool run_dump(const struct options *options, enum status *status, struct error *error)
 {
-    (void)status;
+    *status = STATUS_PASS;
     struct input input =
         input_from_options(options, options->operands.count ? options->operands.items[0] : NULL);
     if (!input.path && !input.headers.count && !input.layout_headers.count)
