@@ -16,6 +16,7 @@ struct splitter {
     struct arena *arena;
     ini_entries *entries;
     text_buffer current, value; // the line, and the last entry's value so far
+    const char *overflow;       // the end of the line, for which inih has no room
     size_t key_indent;
     bool in_value, failed;
     struct error *error;
@@ -115,13 +116,8 @@ static bool route_line(struct splitter *splitter, char *buffer, size_t size)
 {
     size_t indent;
     const char *line = take_line(splitter, &indent);
-    size_t length = strlen(line);
     *buffer = '\0';
-    if (length > INI_LINE_LIMIT || length >= size)
-        return FAIL(splitter->error,
-                    "the line is longer than %d bytes; go on with the value on an indented line",
-                    INI_LINE_LIMIT);
-    if (continue_value(splitter, line, indent) || !length)
+    if (continue_value(splitter, line, indent) || !*line)
         return true;
     if (*line == '[')
         return add_heading(splitter, line);
@@ -130,7 +126,13 @@ static bool route_line(struct splitter *splitter, char *buffer, size_t size)
     if (!strpbrk(line, "=:"))
         return FAIL(splitter->error, "expected \"key = value\" or a [section], not \"%s\"", line);
     splitter->key_indent = indent;
-    memcpy(buffer, line, length + 1);
+    // inih wants room for a line end, and would drop blanks before the cut.
+    size_t length = strnlen(line, size - sizeof "\r\n");
+    while (length && strchr(BLANKS, line[length - 1]))
+        length--;
+    memcpy(buffer, line, length);
+    buffer[length] = '\0';
+    splitter->overflow = line + length;
     return true;
 }
 
@@ -153,6 +155,7 @@ static int add_key(void *context, const char *section, const char *name, const c
         *at = (char)(*at == '_' ? '-' : tolower((unsigned char)*at));
     VEC_PUSH(*splitter->entries, (struct ini_entry){.line = splitter->line, .key = key});
     text_append(&splitter->value, value);
+    text_append(&splitter->value, splitter->overflow);
     splitter->in_value = true;
     return 1;
 }

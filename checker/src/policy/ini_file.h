@@ -5,7 +5,7 @@
 #include "util/text.h"
 
 // What fits the line buffer of inih.
-enum { INI_LINE_LIMIT = 197, INI_SIZE_LIMIT = 4 * 1024 * 1024 };
+enum { INI_SIZE_LIMIT = 4 * 1024 * 1024 };
 
 // A section's heading, or a key with its value.
 struct ini_entry {

@@ -146,18 +146,20 @@ static void mistakes_get_their_line_and_cause(void **state)
         assert_refused(cases[i][0], cases[i][1]);
 }
 
-static void only_comments_may_pass_the_line_limit(void **state)
+// Every part of the line comes to lie on the end of inih's buffer of 200 bytes.
+static void long_lines_are_read_whole(void **state)
 {
     (void)state;
-    CLEANUP(config_deinit) struct config config = {0};
-    AUTO_VEC text_buffer text = {0};
-    text_printf(&text, "#%0300d\n[track]\ntypes = %0189d # %0300d\n", 0, 0, 0);
-    read_good(text.items, &config);
-    assert_int_equal(config.tracked_globs.count, 1);
-    FOR_EACH (glob, config.tracked_globs)
-        assert_int_equal(strlen(*glob), 189);
-    text_printf(&text, "types = %0190d\n", 0);
-    assert_refused(text.items, ":4: the line is longer than 197 bytes");
+    for (int width = 150; width < 250; width++) {
+        CLEANUP(config_deinit) struct config config = {0};
+        AUTO_VEC text_buffer text = {0}, expected = {0};
+        text_printf(&text, "#%0300d\n[track]\n", 0);
+        text_printf(&text, "types = %0*d  \"a  b\" c\\;d # %0300d\n", width, 1, 0);
+        text_printf(&text, "    %0300d\ntypes =%*se\n", 2, width, "");
+        text_printf(&expected, "%0*d|a  b|c;d|%0300d|e", width, 1, 2);
+        read_good(text.items, &config);
+        assert_list(&config.tracked_globs, expected.items);
+    }
 }
 
 static const char *awkward_text(struct arena *arena, unsigned *seed)
@@ -238,7 +240,7 @@ int main(void)
         cmocka_unit_test(untidy_files_read_like_clean_ones),
         cmocka_unit_test(lists_split_where_people_expect),
         cmocka_unit_test(mistakes_get_their_line_and_cause),
-        cmocka_unit_test(only_comments_may_pass_the_line_limit),
+        cmocka_unit_test(long_lines_are_read_whole),
         cmocka_unit_test(a_pasted_waiver_covers_its_finding_and_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
