@@ -126,6 +126,20 @@ assembly() {
     done
 }
 
+@test "a name for the middle of an object is assembly, even beside a file with no debug entries" {
+    echo 'static int unused(void) { return 0; }' >empty.c
+    library lib.so '__attribute__((used)) static long tables[4] = {1};
+        int typed(int a) { return a; }
+        __asm__(".globl second; .type second, @object; .size second, 8; .set second, tables + 8");' empty.c
+    run -0 abigate dump lib.so
+    says "object second size=8 name-only"
+
+    echo 'long whole[4] = {1}; extern long twin[4] __attribute__((alias("whole")));' >plain.c
+    gcc -fPIC -c plain.c
+    library lib.so 'int typed(int a) { return a; }' plain.o
+    cannot_check lib.so "twin and 1 more public symbol"
+}
+
 @test "an IFUNC has the type that its resolver returns, or else only a name" {
     library lib.so 'static int real(long a) { return a; }
         static int (*pick(void))(long) { return real; }

@@ -6,6 +6,7 @@ struct evidence {
     const struct debug_info *info;
     const struct definitions *definitions;
     range_list foreign_code; // of units in assembly and other languages, sorted
+    range_list objects;      // sorted, with those that overlap joined
     const char *undescribed_source;
     bool all_sources_described;
 };
@@ -49,6 +50,22 @@ static void find_foreign_code(struct evidence *evidence)
             die_ranges(&root, &evidence->foreign_code);
     }
     VEC_SORT(evidence->foreign_code, compare_ranges);
+}
+
+static void find_objects(range_list *objects, const elf_symbol_list *all_symbols)
+{
+    AUTO_VEC range_list each = {0};
+    FOR_EACH (symbol, *all_symbols)
+        if (symbol->type == STT_OBJECT && symbol->defined && !symbol->absolute &&
+            symbol->address < symbol->address + symbol->size)
+            VEC_PUSH(each, (struct address_range){symbol->address, symbol->address + symbol->size});
+    VEC_SORT(each, compare_ranges);
+    FOR_EACH (range, each) {
+        if (!objects->count || range->start >= VEC_LAST(*objects).end)
+            VEC_PUSH(*objects, *range);
+        else if (range->end > VEC_LAST(*objects).end)
+            VEC_LAST(*objects).end = range->end;
+    }
 }
 
 static const char *file_name_of(const char *path)
@@ -112,11 +129,20 @@ static bool is_mangled(const char *name)
     return starts_with(name, "_Z") || (starts_with(name, "__") && strstr(name, "_MOD_"));
 }
 
-static bool is_in_foreign_code(const struct evidence *evidence, const struct symbol *symbol)
+static const struct address_range *range_at(const range_list *ranges, uint64_t address)
 {
-    return !is_data(symbol) && evidence->foreign_code.count &&
-           bsearch(&symbol->address, evidence->foreign_code.items, evidence->foreign_code.count,
-                   sizeof(struct address_range), compare_address_with_range);
+    return ranges->count ? bsearch(&address, ranges->items, ranges->count, sizeof *ranges->items,
+                                   compare_address_with_range)
+                         : NULL;
+}
+
+static bool is_from_assembly(const struct evidence *evidence, const struct symbol *symbol)
+{
+    if (!is_data(symbol))
+        return range_at(&evidence->foreign_code, symbol->address);
+    // C cannot give a name to the middle of an object, as glibc does with its tables of streams.
+    const struct address_range *object = range_at(&evidence->objects, symbol->address);
+    return symbol->kind == SYMBOL_OBJECT && object && object->start < symbol->address;
 }
 
 static bool has_lost_types(const struct evidence *evidence, const struct symbol *symbol,
@@ -139,7 +165,7 @@ static enum coverage coverage_of(const struct evidence *evidence, const struct s
     if (symbol->kind == SYMBOL_LABEL || is_mangled(symbol->name))
         return COVERAGE_NAME_ONLY;
     if (!definition->entry.at)
-        return evidence->all_sources_described || is_in_foreign_code(evidence, symbol)
+        return evidence->all_sources_described || is_from_assembly(evidence, symbol)
                    ? COVERAGE_NAME_ONLY
                    : COVERAGE_LOST;
     if (definition->scope->language == LANGUAGE_OTHER)
@@ -184,6 +210,8 @@ void decide_coverage(struct part *part, const struct debug_info *info,
     struct evidence evidence = {.info = info, .definitions = definitions};
     find_foreign_code(&evidence);
     match_sources_with_units(&evidence, all_symbols);
+    if (!evidence.all_sources_described)
+        find_objects(&evidence.objects, all_symbols);
     bool any_lost = info->missing;
     for (size_t i = 0; i < part->symbols.count; i++) {
         struct symbol *symbol = &part->symbols.items[i];
@@ -195,4 +223,5 @@ void decide_coverage(struct part *part, const struct debug_info *info,
     if (any_lost)
         part->lost_cause = explain_loss(&part->table.arena, &evidence);
     free(evidence.foreign_code.items);
+    free(evidence.objects.items);
 }

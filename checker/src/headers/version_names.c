@@ -23,8 +23,8 @@ static const char selector[] =
     "$)";
 // The same at the end of a word, as in CURLOPT. But GETOPT is a library's name.
 static const char joined_selector[] = "(" KIND ")(_|$)";
-// The end of X_VERSION_MINOR, which no code or option is called.
-static const char numbered_part[] = "_VER(SION)?_(" PART ")(_NUM|_NUMBER)?_*$";
+// The end of X_VERSION_MINOR or X_VERNUM, which no code or option is called.
+static const char numbered_part[] = "_VER(NUM|(SION)?_(" PART ")(_NUM|_NUMBER)?)_*$";
 
 static size_t first_word_length(const char *name)
 {

@@ -84,6 +84,7 @@ static const int64_t WIDE_STATIC = -(1LL << 40); // = -1099511627776
 #define X_MINOR_VERSION 1
 #define X_VERSION_NUMBER 301
 #define X_VERNUM 0x310
+#define X_ZLIB_VERNUM 0x12d0
 #define X_API_VERSION 7
 #define X_MAJOR 3
 #define X_MINOR 1
