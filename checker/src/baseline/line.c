@@ -11,6 +11,7 @@ void line_deinit(struct line *line)
 {
     map_deinit(&line->name_numbers);
     map_deinit(&line->references_by_name);
+    name_map_deinit(&line->types_by_text);
     free(line->references.items);
     free(line->scratch.items);
     free(line->parameters.items);
@@ -21,6 +22,7 @@ void line_start_part(struct line *line, struct type_table *table)
     line->table = table;
     map_clear(&line->name_numbers);
     map_clear(&line->references_by_name);
+    name_map_deinit(&line->types_by_text);
     line->references.count = 0;
 }
 
@@ -56,18 +58,16 @@ static inline bool ends_word(char character)
     return !character || character == ' ' || (character != '%' && strchr(PUNCTUATION, character));
 }
 
-bool take_mark(struct line *line, const char *mark)
+bool take_text(struct line *line, const char *text, bool whole_word)
 {
-    if (*line->at != *mark || !starts_with(line->at, mark))
+    const char *at = line->at;
+    for (; *text; text++, at++)
+        if (*at != *text)
+            return false;
+    if (whole_word && !ends_word(*at))
         return false;
-    advance(line, line->at + strlen(mark));
+    advance(line, at);
     return true;
-}
-
-bool take_word(struct line *line, const char *word)
-{
-    return *line->at == *word && starts_with(line->at, word) && ends_word(line->at[strlen(word)]) &&
-           take_mark(line, word);
 }
 
 static uint64_t read_number(struct line *line, uint64_t limit)
@@ -247,5 +247,11 @@ type_id read_type(struct line *line)
 {
     if (!take_mark(line, ":"))
         line_expected(line, "':' and a type");
-    return read_nested_type(line, 0);
+    // A type that leaves text over fails its line, so no later line asks for it.
+    struct name_entry *known = name_map_entry(&line->types_by_text, line->at);
+    if (known->value)
+        line->at = "";
+    else
+        known->value = read_nested_type(line, 0);
+    return known->value;
 }

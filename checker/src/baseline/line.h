@@ -20,6 +20,7 @@ struct line {
     struct type_table *table;
     struct map name_numbers, references_by_name;
     VEC(struct reference) references;
+    struct name_map types_by_text; // many lines end in the same type, which is read only once
 
     text_buffer scratch;
     VEC(struct member) parameters;
@@ -30,14 +31,26 @@ void line_start_part(struct line *line, struct type_table *table);
 void line_fail(struct line *line, const char *format, ...) PRINTF_LIKE(2);
 void line_expected(struct line *line, const char *what);
 
-// Each takes what it names if that comes next. A word must be whole.
-bool take_word(struct line *line, const char *word);
-bool take_mark(struct line *line, const char *mark);
+bool take_text(struct line *line, const char *text, bool whole_word);
+
+// Each takes what it names if that comes next. A word must be whole. They are inline because
+// nearly every try fails on the first character.
+static inline bool take_word(struct line *line, const char *word)
+{
+    return *line->at == *word && take_text(line, word, true);
+}
+
+static inline bool take_mark(struct line *line, const char *mark)
+{
+    return *line->at == *mark && take_text(line, mark, false);
+}
+
 bool take_number(struct line *line, const char *key, uint64_t limit, uint64_t *value);
 
 const char *read_name(struct line *line);
 // "= VALUE".
 uint64_t read_value(struct line *line, bool *negative);
+// ": TYPE", which ends a line. The text must outlive the part.
 type_id read_type(struct line *line);
 
 // Reads what follows "struct", "typedef" and so on into `type`, and returns the id that it has or

@@ -278,11 +278,16 @@ static void parse_line(struct parser *parser)
         line_expected(line, "the end of the line");
 }
 
-// Ends the line, leaves one space between its words and none around them, and returns the next.
-static char *tidy_line(char *start, char line_end)
+// Leaves one space between the words of a line, and none around them.
+static const char *tidy_line(char *start)
 {
-    char *from = start, *to = start;
-    for (bool spaced = false; *from && *from != line_end; from++) {
+    start += strspn(start, " ");
+    // What abigate writes is tidy already, and need not be copied.
+    if (!strpbrk(start, "\t\r\n") && !strstr(start, "  ") && !ends_with(start, " "))
+        return start;
+    char *to = start;
+    bool spaced = false;
+    for (const char *from = start; *from; from++) {
         if (*from == ' ' || *from == '\t' || *from == '\r' || *from == '\n') {
             spaced = to > start;
             continue;
@@ -292,9 +297,8 @@ static char *tidy_line(char *start, char line_end)
         spaced = false;
         *to++ = *from;
     }
-    char *next = *from ? from + 1 : from;
     *to = '\0';
-    return next;
+    return start;
 }
 
 bool baseline_parse(char *text, const char *file_name, struct model *model, struct error *error)
@@ -303,11 +307,10 @@ bool baseline_parse(char *text, const char *file_name, struct model *model, stru
     struct line *line = &parser.line;
     // CR alone ends the lines of a file that has no LF but perhaps a last one, added by an editor.
     char *first_feed = strchr(text, '\n');
-    char line_end = !first_feed || !first_feed[1] ? '\r' : '\n';
-    while (*text && !line->failed) {
+    const char *line_end = !first_feed || !first_feed[1] ? "\r" : "\n";
+    while (text && *text && !line->failed) {
         line->number++;
-        line->at = text;
-        text = tidy_line(text, line_end);
+        line->at = tidy_line(strsep(&text, line_end));
         if (*line->at && *line->at != '#')
             parse_line(&parser);
     }

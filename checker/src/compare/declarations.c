@@ -15,8 +15,10 @@ static const struct symbol *old_export(const struct model_pair *models, const ch
 {
     if (!both_have_exports(models))
         return NULL;
-    return find_successor(&(struct part){.symbols = models->old->exports.symbols},
-                          &(struct symbol){.name = name});
+    // The linker takes the default version, where the loader would prefer the first.
+    struct part exports = models->old->exports;
+    exports.first_version = NULL;
+    return find_successor(&exports, &(struct symbol){.name = name});
 }
 
 static void compare_declared_symbol(struct differ *differ, const struct model_pair *models,

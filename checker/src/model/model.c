@@ -13,6 +13,7 @@ void part_deinit(struct part *part)
 {
     types_deinit(&part->table);
     free(part->symbols.items);
+    name_map_deinit(&part->symbol_numbers);
     free(part->constants.items);
     free(part->roots.items);
     free(part->named.items);
@@ -38,9 +39,17 @@ static int compare_constants(const void *left, const void *right)
     return strcmp(((const struct constant *)left)->name, ((const struct constant *)right)->name);
 }
 
-bool part_finish(struct part *part, const struct architecture *architecture, struct error *error)
+static void index_symbols(struct part *part)
 {
     VEC_SORT(part->symbols, compare_symbols);
+    // Backwards, so that a name with several versions leads to the first.
+    for (uint32_t number = (uint32_t)part->symbols.count; number > 0; number--)
+        name_map_entry(&part->symbol_numbers, part->symbols.items[number - 1].name)->value = number;
+}
+
+bool part_finish(struct part *part, const struct architecture *architecture, struct error *error)
+{
+    index_symbols(part);
     VEC_SORT(part->constants, compare_constants);
     VEC_SORT(part->versions, compare_text_pointers);
     AUTO_VEC type_list reachable = {0};
@@ -67,20 +76,10 @@ const char *symbol_kind_name(enum symbol_kind kind)
     return names[kind];
 }
 
-static int compare_name_with_symbol(const void *name, const void *symbol)
-{
-    return strcmp(name, ((const struct symbol *)symbol)->name);
-}
-
 const struct symbol *part_find_symbol(const struct part *part, const char *name)
 {
-    if (!part->symbols.count)
-        return NULL;
-    const struct symbol *symbol = bsearch(name, part->symbols.items, part->symbols.count,
-                                          sizeof *symbol, compare_name_with_symbol);
-    while (symbol && symbol > part->symbols.items && strcmp(symbol[-1].name, name) == 0)
-        symbol--;
-    return symbol;
+    uint32_t number = name_map_get(&part->symbol_numbers, name);
+    return number ? &part->symbols.items[number - 1] : NULL;
 }
 
 const struct constant *part_find_constant(const struct part *part, const char *name)

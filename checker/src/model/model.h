@@ -57,6 +57,7 @@ struct part {
     unsigned unknown;
     struct type_table table;
     VEC(struct symbol) symbols;     // by name, then version
+    struct name_map symbol_numbers; // one more than a name's first index in `symbols`
     VEC(struct constant) constants; // by name
     type_list roots;                // in the order of `named`
     type_list named; // the reachable typedefs, tags and base types, by name, kind and variant
