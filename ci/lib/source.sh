@@ -83,11 +83,17 @@ apply_patches() {
     done
 }
 
+# A framework without components ships its static-components.h, and lists it in its Makefile.am.
+is_configure_output() {
+    [[ -e $1.in ]] ||
+        { [[ $1 == */static-components.h ]] && ! grep -qs 'static-components\.h' "${1%/*}/Makefile.am"; }
+}
+
 # source_files FOLDER: prints the sorted, NUL-terminated names of its files, less what version
 # control, configure and make have left there.
 source_files() (
-    local generated='.*/([^/]*\.(o|lo|la|mod)|config\.(status|log|lt)|libtool|stamp-h[0-9]*|\.dirstamp'
-    generated+='|static-components\.h)|\./ompi/include/(mpif?-ext|mpi_portable_platform'
+    local generated='.*/([^/]*\.(o|lo|la|mod)|config\.(status|log|lt)|libtool|stamp-h[0-9]*|\.dirstamp)'
+    generated+='|\./ompi/include/(mpif?-ext|mpi_portable_platform'
     generated+='|mpif-(c-constants.*|sizeof|f08-types))\.h'
     local status file builds=()
     cd "$1" || return
@@ -98,7 +104,7 @@ source_files() (
         \( -name .git -o -name .libs -o -name .deps -o -name autom4te.cache "${builds[@]}" \) -prune \
         -o -xtype f ! -regex "$generated" -print0 |
         while IFS= read -r -d '' file; do
-            [[ -e $file.in ]] || printf '%s\0' "$file"
+            is_configure_output "$file" || printf '%s\0' "$file"
         done | LC_ALL=C sort -z
 )
 
@@ -107,7 +113,7 @@ source_files() (
 # made anew for each tree. ci/tests/full/configure.bats watches configure to keep this true.
 configure_inputs() {
     local entry
-    entry=$(cached "index-$2" "$(declare -f source_files)" list_configure_inputs "$1")
+    entry=$(cached "index-$2" "$(declare -f source_files is_configure_output)" list_configure_inputs "$1")
     echo "$entry/inputs"
 }
 

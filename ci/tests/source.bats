@@ -107,3 +107,11 @@ configure_key() {
     run -2 user fixes/1.0/series
     [[ $output == *"does not look like a tar archive"* ]]
 }
+
+@test "source: a copy keeps the static-components.h that is shipped, and not the one that configure wrote" {
+    mkdir -p stock/src/opal/mca/{shipped,written}/base
+    touch stock/src/opal/mca/{shipped,written}/base/{static-components.h,Makefile.am}
+    echo 'headers += base/static-components.h' >stock/src/opal/mca/shipped/base/Makefile.am
+    cd "$(user stock/src)/src"
+    [ "$(find . -name static-components.h)" = ./opal/mca/shipped/base/static-components.h ]
+}
