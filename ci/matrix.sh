@@ -20,9 +20,10 @@ declare -A OPTION_OFF=([debug]=--disable-debug [ulfm]=--without-ft [peruse]=--di
 LIBRARY_CELLS=(4.1.4-plain 5.0.7-debug-ulfm-peruse)
 STOCK_CELLS=(4.1.4-plain 5.0.7-plain 5.0.7-ulfm)
 
-# CROSS=1 checks the pads of each release's all-options cell on these too. 5.0's configure refuses
-# 32-bit targets.
-declare -A CROSS_ARCHITECTURES=([4.1.4]="i686 aarch64 s390x" [5.0.7]="aarch64 s390x")
+# CROSS=1 checks the pads of each release's all-options cell on these too.
+CROSS_ARCHITECTURES=(i686 aarch64 s390x)
+# 5.0's configure refuses 32-bit targets.
+UNSUPPORTED_CROSS=(5.0.7-i686)
 
 # Configure flags. @PMIX@ is the prefix of the system's PMIx.
 COMMON_FLAGS="--disable-dependency-tracking --disable-picky --disable-oshmem --disable-io-romio"

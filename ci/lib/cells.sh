@@ -36,7 +36,7 @@ select_cells() {
 
 # cell_architecture CELL: prints the architecture that ends a cross cell's name, or nothing.
 cell_architecture() {
-    if [[ " ${CROSS_ARCHITECTURES[*]} " == *" ${1##*-} "* ]]; then
+    if contains "${1##*-}" "${CROSS_ARCHITECTURES[@]}"; then
         echo "${1##*-}"
     fi
 }

@@ -74,11 +74,11 @@ completions() {
     says libinih1
     dpkg-checkbuilddeps -I -d "$output" /dev/null
     # Into a root of its own, whose database lacks the dependencies that were just checked.
-    mkdir -p root/var/lib/dpkg
-    PATH=$PATH:/usr/sbin:/sbin dpkg --root="$PWD/root" --log=/dev/null --force-depends --force-not-root \
+    mkdir -p sysroot/var/lib/dpkg
+    PATH=$PATH:/usr/sbin:/sbin dpkg --root="$PWD/sysroot" --log=/dev/null --force-depends --force-not-root \
         --install "$BATS_FILE_TMPDIR"/abigate_*.deb
-    (cd root && md5sum --quiet --check var/lib/dpkg/info/abigate.md5sums)
-    gates_a_library "$PWD/root/usr"
+    (cd sysroot && md5sum --quiet --check var/lib/dpkg/info/abigate.md5sums)
+    gates_a_library "$PWD/sysroot/usr"
 }
 
 @test "the manual page has every command with its options, and no warning" {
