@@ -275,7 +275,7 @@ places() {
     run -2 abigate explain symbol-remove
     says "did you mean 'symbol-removed'?"
     run -0 abigate explain
-    [ "$(grep -c '^  ' <<<"$output")" = "$(grep -c '^RULE' "$REPO_ROOT/checker/src/compare/rules.def")" ]
+    [ "$(grep -c '^  ' <<<"$output")" = "$(cat "$REPO_ROOT"/checker/src/compare/rules/*.def | grep -c "^RULE(")" ]
 }
 
 @test "docs/rules.md is current (make docs/rules.md renews it)" {

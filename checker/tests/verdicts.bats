@@ -69,8 +69,8 @@ witnessed_rules() {
     local others=" library-removed library-added tracked-layout-changed pad-exceeded pad-size-changed
                    baseline-outdated waiver-expired waiver-stale check-removed "
     sed -n 's/^RULE([A-Z_]*, "\([a-z-]*\)", \([A-Z]*\),$/\1 \L\2/p' \
-        "$REPO_ROOT/checker/src/compare/rules.def" >verdicts
-    [ "$(wc -l <verdicts)" = "$(grep -c '^RULE(' "$REPO_ROOT/checker/src/compare/rules.def")" ]
+        "$REPO_ROOT"/checker/src/compare/rules/*.def >verdicts
+    [ "$(wc -l <verdicts)" = "$(cat "$REPO_ROOT"/checker/src/compare/rules/*.def | grep -c "^RULE(")" ]
     witnessed_rules >witnessed
     while read -r rule _; do
         if [[ $others == *[[:space:]]"$rule"[[:space:]]* ]]; then

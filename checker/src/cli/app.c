@@ -13,7 +13,7 @@ struct app {
     struct result result;
     string_list libraries;
     size_t named_count; // the first libraries; the others come from folders
-    model_list old;
+    model_list older;
     struct process_image image;
     binding_list bindings;
 };
@@ -24,7 +24,7 @@ static void app_deinit(struct app *app)
     config_deinit(&app->config);
     image_deinit(&app->image);
     free(app->libraries.items);
-    free(app->old.items);
+    free(app->older.items);
     free(app->bindings.items);
 }
 
@@ -61,21 +61,22 @@ static const struct model *load_model(struct app *app, const char *path, struct 
 
 static bool load_inputs(struct app *app, struct error *error)
 {
-    const string_list *operands = &app->options->operands, *old = &app->options->values[OPTION_OLD];
+    const string_list *operands = &app->options->operands,
+                      *older = &app->options->values[OPTION_OLD];
     const string_list libraries = {.items = operands->items + 1, .count = operands->count - 1};
     add_files(&libraries, &app->libraries);
     app->named_count = app->libraries.count;
     AUTO_VEC string_list old_paths = {0};
-    add_files(old, &old_paths);
+    add_files(older, &old_paths);
     if (!add_folders(app, &libraries, false, &app->libraries, error) ||
-        !add_folders(app, old, true, &old_paths, error) ||
+        !add_folders(app, older, true, &old_paths, error) ||
         !image_load(&app->image, operands->items[0], &app->libraries, error))
         return false;
     FOR_EACH (path, old_paths) {
         const struct model *model = load_model(app, *path, error);
         if (!model)
             return false;
-        VEC_PUSH(app->old, model);
+        VEC_PUSH(app->older, model);
     }
     return true;
 }
@@ -123,24 +124,24 @@ static bool compare_with_old(struct app *app, struct section *section, struct er
     bool any_was_compared = false;
     FOR_EACH (dependency, app->image.dependencies) {
         const struct linkage *provider = dependency->library;
-        const struct model *new = NULL;
-        FOR_EACH (old, app->old) {
-            if (!provider || !provider_replaces(&app->bindings, *old, provider))
+        const struct model *newer = NULL;
+        FOR_EACH (older, app->older) {
+            if (!provider || !provider_replaces(&app->bindings, *older, provider))
                 continue;
-            if (!new && !(new = load_model(app, provider->path, error)))
+            if (!newer && !(newer = load_model(app, provider->path, error)))
                 return false;
-            compare_used_symbols(&app->bindings, *old, provider, new, &options,
+            compare_used_symbols(&app->bindings, *older, provider, newer, &options,
                                  &section->comparison);
-            if ((*old)->headers.present && new->headers.present)
-                compare_compiled_in_values(*old, new, &options, &section->comparison);
-            else if ((*old)->headers.present)
+            if ((*older)->headers.present && newer->headers.present)
+                compare_compiled_in_values(*older, newer, &options, &section->comparison);
+            else if ((*older)->headers.present)
                 VEC_PUSH(section->comparison.limits,
                          "constants were not compared; name the new headers with --header");
             section->new_library = any_was_compared ? section->new_library : provider->path;
             any_was_compared = true;
         }
     }
-    if (!app->old.count)
+    if (!app->older.count)
         VEC_PUSH(section->comparison.limits,
                  "types were not compared; give the library that it was built against with --old");
     else if (!any_was_compared && !section->comparison.findings.count)
@@ -165,7 +166,7 @@ static bool run(const struct options *options, enum status *status, struct error
     if (!note_unused_libraries(&app, &section->comparison, error))
         return false;
     bind_imports(&app.image, &app.bindings);
-    check_loading(&app.image, &app.bindings, &app.old, &section->comparison);
+    check_loading(&app.image, &app.bindings, &app.older, &section->comparison);
     if (!compare_with_old(&app, section, error))
         return false;
     waivers_apply(&app.config, &section->comparison);

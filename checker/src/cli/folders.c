@@ -44,39 +44,39 @@ static bool is_plugin(const struct release_library *library)
            (!starts_with(library->soname, "lib") && ends_with(library->soname, ".so"));
 }
 
-static bool matches(enum match match, const struct release_library *old,
-                    const struct release_library *new)
+static bool matches(enum match match, const struct release_library *older,
+                    const struct release_library *newer)
 {
-    bool same_machine = same_architecture(&old->architecture, &new->architecture);
-    bool same_soname = same_text(old->soname, new->soname);
+    bool same_machine = same_architecture(&older->architecture, &newer->architecture);
+    bool same_soname = same_text(older->soname, newer->soname);
     switch (match) {
     case SAME_PLACE:
-        return same_soname && same_text(old->place, new->place);
+        return same_soname && same_text(older->place, newer->place);
     case SAME_SONAME:
-        return old->soname && same_soname && same_machine;
+        return older->soname && same_soname && same_machine;
     case SONAME_STILL_PROVIDED:
-        return !is_plugin(old) && same_soname && same_machine;
+        return !is_plugin(older) && same_soname && same_machine;
     case SAME_FILE_NAME:
-        return same_soname && same_text(basename(old->place), basename(new->place));
+        return same_soname && same_text(basename(older->place), basename(newer->place));
     case OTHER_ARCHITECTURE:
-        return old->soname && same_soname;
+        return older->soname && same_soname;
     case RENUMBERED:
-        return (old->soname || new->soname) &&
-               same_library_stem(basename(library_name(old)), basename(library_name(new)));
+        return (older->soname || newer->soname) &&
+               same_library_stem(basename(library_name(older)), basename(library_name(newer)));
     default:
-        return same_text(old->place, new->place);
+        return same_text(older->place, newer->place);
     }
 }
 
-static void pair_libraries(const struct release *old, const struct release *new,
+static void pair_libraries(const struct release *older, const struct release *newer,
                            const struct release_library **partners, bool *taken)
 {
     for (enum match match = 0; match < MATCH_COUNT; match++) {
-        for (size_t i = 0; i < old->libraries.count; i++) {
-            for (size_t j = 0; j < new->libraries.count && !partners[i]; j++) {
+        for (size_t i = 0; i < older->libraries.count; i++) {
+            for (size_t j = 0; j < newer->libraries.count && !partners[i]; j++) {
                 if ((!taken[j] || match == SONAME_STILL_PROVIDED) &&
-                    matches(match, &old->libraries.items[i], &new->libraries.items[j])) {
-                    partners[i] = &new->libraries.items[j];
+                    matches(match, &older->libraries.items[i], &newer->libraries.items[j])) {
+                    partners[i] = &newer->libraries.items[j];
                     taken[j] = true;
                 }
             }
@@ -195,25 +195,26 @@ static bool is_described_by_headers(const struct side *side, const struct releas
 }
 
 static struct section *add_section(struct result *result, const struct release_library *library,
-                                   bool old)
+                                   bool older)
 {
     struct section *section = result_add_section(result, SECTION_DIFF);
     section->target = arena_string(&result->arena, library_name(library));
-    *(old ? &section->old_name : &section->new_name) = arena_string(&result->arena, library->path);
+    *(older ? &section->old_name : &section->new_name) =
+        arena_string(&result->arena, library->path);
     return section;
 }
 
-static void compare_pair(struct folder_diff *diff, const struct release_library *old,
-                         const struct release_library *new)
+static void compare_pair(struct folder_diff *diff, const struct release_library *older,
+                         const struct release_library *newer)
 {
     struct result *result = diff->result;
-    struct section *section = add_section(result, old, true);
-    section->new_name = arena_string(&result->arena, new->path);
+    struct section *section = add_section(result, older, true);
+    section->new_name = arena_string(&result->arena, newer->path);
     struct comparison *comparison = &section->comparison;
     // Under headers that are another library's, nothing of this one would be checked.
-    bool described = old->is_baseline ? is_described_by_headers(&diff->sides[NEW], new)
-                                      : is_described_by_headers(&diff->sides[OLD], old);
-    if (!described && diff->sides[OLD].declared && !old->is_baseline)
+    bool described = older->is_baseline ? is_described_by_headers(&diff->sides[NEW], newer)
+                                        : is_described_by_headers(&diff->sides[OLD], older);
+    if (!described && diff->sides[OLD].declared && !older->is_baseline)
         VEC_PUSH(comparison->limits,
                  "the headers declare none of its symbols, so all of them count as public");
     diff->headers_were_compared |= described;
@@ -222,9 +223,9 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
     struct model *models[SIDES] = {result_add_model(result), result_add_model(result)};
     inputs[OLD].path = section->old_name;
     inputs[NEW].path = section->new_name;
-    if (!described || old->is_baseline)
+    if (!described || older->is_baseline)
         inputs[OLD].headers = (string_list){0};
-    if (!described || new->is_baseline)
+    if (!described || newer->is_baseline)
         inputs[NEW].headers = (string_list){0};
     struct error error;
     if (!input_load_pair(inputs, models, &error)) {
@@ -236,9 +237,9 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
     FOR_EACH (finding, comparison->findings)
         if (finding->rule == RULE_SONAME_CHANGED)
             finding->subjects.items[0] = section->target;
-    section->new_library = new->is_baseline ? NULL : section->new_name;
-    section->advice = versioning_advice(&result->arena, basename(old->place), old->soname,
-                                        new->soname, comparison);
+    section->new_library = newer->is_baseline ? NULL : section->new_name;
+    section->advice = versioning_advice(&result->arena, basename(older->place), older->soname,
+                                        newer->soname, comparison);
 }
 
 // A library that the other folder lacks may be the damaged file there, whose name is unknown.
@@ -251,15 +252,15 @@ static bool may_be_damaged_in(const struct release *release, const struct releas
 }
 
 static void report_unpaired(struct folder_diff *diff, const struct release_library *library,
-                            bool old)
+                            bool older)
 {
-    if (!library->damage && may_be_damaged_in(&diff->sides[old ? NEW : OLD].release, library))
+    if (!library->damage && may_be_damaged_in(&diff->sides[older ? NEW : OLD].release, library))
         return;
-    struct section *section = add_section(diff->result, library, old);
+    struct section *section = add_section(diff->result, library, older);
     struct comparison *comparison = &section->comparison;
     if (library->damage)
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, library->damage));
-    else if (old)
+    else if (older)
         finding_add(comparison, RULE_LIBRARY_REMOVED, section->target, section->target, NULL)
             ->detail = is_plugin(library)
                            ? "It looks like a plug-in, so it matters to what opens it by name."
@@ -270,27 +271,27 @@ static void report_unpaired(struct folder_diff *diff, const struct release_libra
 
 static void compare_sides(struct folder_diff *diff)
 {
-    const struct side *old = &diff->sides[OLD], *new = &diff->sides[NEW];
+    const struct side *older = &diff->sides[OLD], *newer = &diff->sides[NEW];
     AUTO_FREE const struct release_library **partners =
-        allocate(old->release.libraries.count, sizeof(const struct release_library *));
-    AUTO_FREE bool *taken = allocate(new->release.libraries.count, sizeof *taken);
-    pair_libraries(&old->release, &new->release, partners, taken);
-    for (size_t i = 0; i < old->release.libraries.count; i++) {
+        allocate(older->release.libraries.count, sizeof(const struct release_library *));
+    AUTO_FREE bool *taken = allocate(newer->release.libraries.count, sizeof *taken);
+    pair_libraries(&older->release, &newer->release, partners, taken);
+    for (size_t i = 0; i < older->release.libraries.count; i++) {
         if (partners[i])
-            compare_pair(diff, &old->release.libraries.items[i], partners[i]);
+            compare_pair(diff, &older->release.libraries.items[i], partners[i]);
         else
-            report_unpaired(diff, &old->release.libraries.items[i], true);
+            report_unpaired(diff, &older->release.libraries.items[i], true);
     }
-    for (size_t i = 0; i < new->release.libraries.count; i++)
+    for (size_t i = 0; i < newer->release.libraries.count; i++)
         if (!taken[i])
-            report_unpaired(diff, &new->release.libraries.items[i], false);
+            report_unpaired(diff, &newer->release.libraries.items[i], false);
 
-    if (old->declared && new->declared && !diff->headers_were_compared) {
+    if (older->declared && newer->declared && !diff->headers_were_compared) {
         struct section *section = result_add_section(diff->result, SECTION_DIFF);
         section->target = "headers";
-        section->old_name = old->folder;
-        section->new_name = new->folder;
-        compare_models(old->declared, new->declared, diff->compare, &section->comparison);
+        section->old_name = older->folder;
+        section->new_name = newer->folder;
+        compare_models(older->declared, newer->declared, diff->compare, &section->comparison);
     }
 }
 

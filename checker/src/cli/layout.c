@@ -133,10 +133,10 @@ static void compare_inputs(const struct options *options, const struct survey *s
     struct layout_comparison comparison = {options->operands.items[0], options->operands.items[1],
                                            .by_request = survey->by_request};
     FOR_EACH (name, survey->names) {
-        AUTO_VEC record_list old = {0}, new = {0};
-        catalogue_find(&survey->inputs[0], *name, &old);
-        catalogue_find(&survey->inputs[1], *name, &new);
-        pair_definitions(&old, &new, &comparison.pairs);
+        AUTO_VEC record_list older = {0}, newer = {0};
+        catalogue_find(&survey->inputs[0], *name, &older);
+        catalogue_find(&survey->inputs[1], *name, &newer);
+        pair_definitions(&older, &newer, &comparison.pairs);
     }
     render_layout_diff(&comparison, style, out);
     free(comparison.pairs.items);

@@ -41,17 +41,17 @@ const char *describe_lost_types(struct arena *arena, const struct model *model)
 static void note_lost_types(const struct model_pair *models, struct comparison *out)
 {
     const struct compare_options *options = models->options;
-    struct loss old = {0}, new = {0};
-    FOR_EACH (symbol, models->old->exports.symbols) {
-        bool public = symbol_is_public(models->old, symbol) ||
+    struct loss older = {0}, newer = {0};
+    FOR_EACH (symbol, models->older->exports.symbols) {
+        bool public = symbol_is_public(models->older, symbol) ||
                       (options->patterns && matches_any(&options->patterns->symbols, symbol->name));
         if (public && (!options->uses_symbol || options->uses_symbol(options->context, symbol))) {
-            note_loss(&old, symbol);
-            note_loss(&new, find_successor(&models->new->exports, symbol));
+            note_loss(&older, symbol);
+            note_loss(&newer, find_successor(&models->newer->exports, symbol));
         }
     }
-    const char *losses[] = {describe_loss(&out->arena, &models->old->exports, old),
-                            describe_loss(&out->arena, &models->new->exports, new)};
+    const char *losses[] = {describe_loss(&out->arena, &models->older->exports, older),
+                            describe_loss(&out->arena, &models->newer->exports, newer)};
     for (size_t side = 0; side < COUNT_OF(losses); side++)
         if (losses[side])
             VEC_PUSH(out->unchecked, arena_printf(&out->arena, "in the %s build, %s",
@@ -60,9 +60,9 @@ static void note_lost_types(const struct model_pair *models, struct comparison *
 
 static void note_unknown_attributes(const struct model_pair *models, struct comparison *out)
 {
-    unsigned unknown = models->old->exports.unknown | models->new->exports.unknown;
-    if (models->old->headers.present && models->new->headers.present)
-        unknown &= models->old->headers.unknown | models->new->headers.unknown;
+    unsigned unknown = models->older->exports.unknown | models->newer->exports.unknown;
+    if (models->older->headers.present && models->newer->headers.present)
+        unknown &= models->older->headers.unknown | models->newer->headers.unknown;
     if (!out->checked_by_type)
         return;
     if (unknown & UNKNOWN_ATOMIC)
@@ -77,12 +77,12 @@ static void note_unknown_attributes(const struct model_pair *models, struct comp
 
 static bool both_have(const struct model_pair *models, enum part_kind kind, struct comparison *out)
 {
-    bool old = models->old->parts[kind].present, new = models->new->parts[kind].present;
-    if (old != new || (!new &&kind == PART_EXPORTS))
+    bool older = models->older->parts[kind].present, newer = models->newer->parts[kind].present;
+    if (older != newer || (!newer && kind == PART_EXPORTS))
         VEC_PUSH(out->limits,
                  arena_printf(&out->arena, "%s were not compared: the %s side does not have them",
-                              part_name(kind), new ? "old" : "new"));
-    return old && new;
+                              part_name(kind), newer ? "old" : "new"));
+    return older && newer;
 }
 
 static int compare_record_names(const void *left, const void *right)
@@ -122,28 +122,28 @@ static void compare_parts(struct model_pair *models, struct comparison *out)
     if (headers)
         compare_declarations(models, out);
     if (layouts)
-        compare_layouts(&models->old->layouts, &models->new->layouts, out);
+        compare_layouts(&models->older->layouts, &models->newer->layouts, out);
     if (!exports && !headers && !layouts)
         VEC_PUSH(
             out->unchecked,
             "the two sides have neither exports nor headers in common; dump both in the same way");
 }
 
-void compare_models(const struct model *old, const struct model *new,
+void compare_models(const struct model *older, const struct model *newer,
                     const struct compare_options *options, struct comparison *comparison)
 {
     struct arena *arena = &comparison->arena;
-    struct model_pair models = {.old = old, .new = new, .options = options};
+    struct model_pair models = {.older = older, .newer = newer, .options = options};
     // Headers alone are compiled to an object, whose flags need not be a library's.
-    struct architecture new_architecture = new->architecture;
-    if (!old->exports.present || !new->exports.present)
-        new_architecture.abi_flags = old->architecture.abi_flags;
-    if (same_architecture(&old->architecture, &new_architecture))
+    struct architecture new_architecture = newer->architecture;
+    if (!older->exports.present || !newer->exports.present)
+        new_architecture.abi_flags = older->architecture.abi_flags;
+    if (same_architecture(&older->architecture, &new_architecture))
         compare_parts(&models, comparison);
     else
         finding_add(comparison, RULE_ARCHITECTURE_CHANGED, "architecture",
-                    architecture_name(arena, &old->architecture),
-                    architecture_name(arena, &new->architecture));
+                    architecture_name(arena, &older->architecture),
+                    architecture_name(arena, &newer->architecture));
     name_map_deinit(&models.resized_types);
     drop_repeated_records(comparison);
     comparison_sort(comparison);

@@ -22,13 +22,14 @@ struct compare_options {
 };
 
 // Adds to `comparison`, and sorts it. The models must outlive it.
-void compare_models(const struct model *old, const struct model *new,
+void compare_models(const struct model *older, const struct model *newer,
                     const struct compare_options *options, struct comparison *comparison);
 
 // Adds a finding for each tracked type or pad macro that differs.
-void compare_layouts(const struct part *old, const struct part *new, struct comparison *comparison);
+void compare_layouts(const struct part *older, const struct part *newer,
+                     struct comparison *comparison);
 // The same, but only for the types that both have.
-void compare_shared_layouts(const struct part *old, const struct part *new,
+void compare_shared_layouts(const struct part *older, const struct part *newer,
                             struct comparison *comparison);
 
 // Which public symbols have no type, why, and what to do about it. NULL if nothing is lost.

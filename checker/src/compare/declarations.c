@@ -7,7 +7,7 @@
 
 static bool both_have_exports(const struct model_pair *models)
 {
-    return models->old->exports.present && models->new->exports.present;
+    return models->older->exports.present && models->newer->exports.present;
 }
 
 // The export that a program compiled against the old headers is bound to, or NULL.
@@ -16,41 +16,41 @@ static const struct symbol *old_export(const struct model_pair *models, const ch
     if (!both_have_exports(models))
         return NULL;
     // The linker takes the default version, where the loader would prefer the first.
-    struct part exports = models->old->exports;
+    struct part exports = models->older->exports;
     exports.first_version = NULL;
     return find_successor(&exports, &(struct symbol){.name = name});
 }
 
 static void compare_declared_symbol(struct differ *differ, const struct model_pair *models,
-                                    const struct symbol *old)
+                                    const struct symbol *older)
 {
-    const struct symbol *new = part_find_symbol(differ->new.part, old->name);
-    const struct symbol *exported = old_export(models, old->name);
+    const struct symbol *newer = part_find_symbol(differ->newer.part, older->name);
+    const struct symbol *exported = old_export(models, older->name);
     const struct symbol *successor =
-        exported ? find_successor(&models->new->exports, exported) : NULL;
+        exported ? find_successor(&models->newer->exports, exported) : NULL;
     // Old programs keep the old version of a symbol, whatever the header now says of the new one.
-    if (exported &&
-        (!successor || (new && successor->old_version) || is_data(exported) != is_data(successor)))
+    if (exported && (!successor || (newer && successor->old_version) ||
+                     is_data(exported) != is_data(successor)))
         return;
-    if (!new) {
-        finding_add(differ->out, RULE_DECLARATION_REMOVED, old->name, symbol_kind_name(old->kind),
-                    NULL);
+    if (!newer) {
+        finding_add(differ->out, RULE_DECLARATION_REMOVED, older->name,
+                    symbol_kind_name(older->kind), NULL);
         return;
     }
-    const char *subject = exported ? spell_symbol(differ->arena, exported) : old->name;
-    uint32_t start = add_start(differ, subject, new->name, true);
-    if (old->kind != new->kind)
+    const char *subject = exported ? spell_symbol(differ->arena, exported) : older->name;
+    uint32_t start = add_start(differ, subject, newer->name, true);
+    if (older->kind != newer->kind)
         report_at(differ, (struct site){.pair = start}, RULE_SYMBOL_KIND_CHANGED,
-                  symbol_kind_name(old->kind), symbol_kind_name(new->kind));
+                  symbol_kind_name(older->kind), symbol_kind_name(newer->kind));
     else
-        compare_symbol_types(differ, start, (struct symbol_pair){old, new},
+        compare_symbol_types(differ, start, (struct symbol_pair){older, newer},
                              (struct symbol_pair){exported, successor});
 }
 
 static bool keeps_old_version(const struct model_pair *models, const struct symbol *declared)
 {
     const struct symbol *exported = old_export(models, declared->name);
-    const struct symbol *kept = exported ? find_successor(&models->new->exports, exported) : NULL;
+    const struct symbol *kept = exported ? find_successor(&models->newer->exports, exported) : NULL;
     return kept && kept->old_version && kept->coverage == COVERAGE_TYPED &&
            exported->coverage == COVERAGE_TYPED && !models->options->symbols_only;
 }
@@ -61,12 +61,12 @@ static void mark_superseded(const struct differ *differ, const struct model_pair
                             bool *is_superseded)
 {
     AUTO_VEC type_list pending = {0};
-    FOR_EACH (symbol, differ->old.part->symbols)
+    FOR_EACH (symbol, differ->older.part->symbols)
         if (keeps_old_version(models, symbol))
             VEC_PUSH(pending, symbol->type);
     while (pending.count) {
         type_id id = VEC_POP(pending);
-        const struct type *type = type_at(differ->old.table, id);
+        const struct type *type = type_at(differ->older.table, id);
         if (!id || is_superseded[id] || differ->old_is_paired[id] || type->kind == TYPE_ENUM)
             continue;
         is_superseded[id] = true;
@@ -91,23 +91,23 @@ static bool is_complete_enum(const struct type *type)
 }
 
 // Failing a namesake, a struct that became a union, or the like.
-static type_id find_same_tag(const struct part *part, const struct type *old)
+static type_id find_same_tag(const struct part *part, const struct type *older)
 {
-    type_id found = find_namesake(part, old);
-    for (enum type_kind kind = TYPE_STRUCT; !found && is_tagged(old) && kind <= TYPE_ENUM; kind++)
-        found = find_namesake(part, &(struct type){.kind = kind, .name = old->name});
+    type_id found = find_namesake(part, older);
+    for (enum type_kind kind = TYPE_STRUCT; !found && is_tagged(older) && kind <= TYPE_ENUM; kind++)
+        found = find_namesake(part, &(struct type){.kind = kind, .name = older->name});
     return found;
 }
 
 static void compare_declared_type(struct differ *differ, type_id old_id)
 {
-    const struct type *old = type_at(differ->old.table, old_id);
-    type_id new_id = has_own_name(old) ? find_same_tag(differ->new.part, old) : NO_TYPE;
+    const struct type *older = type_at(differ->older.table, old_id);
+    type_id new_id = has_own_name(older) ? find_same_tag(differ->newer.part, older) : NO_TYPE;
     if (!new_id)
         return;
-    struct site site = {.pair =
-                            add_start(differ, spell_type(differ->arena, differ->old.table, old_id),
-                                      old->name, false)};
+    struct site site = {.pair = add_start(differ,
+                                          spell_type(differ->arena, differ->older.table, old_id),
+                                          older->name, false)};
     differ->old_is_paired[old_id] = differ->new_is_paired[new_id] = true;
     report_change(differ, site, match_types(differ, site, old_id, new_id, USE_BY_NAME),
                   RULE_TYPE_KIND_CHANGED, old_id, new_id);
@@ -131,10 +131,10 @@ static uint64_t hash_values(const struct type *type)
 
 static void index_fresh_enums(struct differ *differ, struct map *by_values)
 {
-    FOR_EACH (id, differ->new.part->named) {
-        const struct type *type = type_at(differ->new.table, *id);
+    FOR_EACH (id, differ->newer.part->named) {
+        const struct type *type = type_at(differ->newer.table, *id);
         if (is_complete_enum(type) && type->members.count && !differ->new_is_paired[*id] &&
-            !find_value(&differ->old, type->members.items[0].name))
+            !find_value(&differ->older, type->members.items[0].name))
             *map_slot(by_values, hash_values(type)) = *id;
     }
 }
@@ -143,44 +143,44 @@ static void index_fresh_enums(struct differ *differ, struct map *by_values)
 static void compare_loose_enums(struct differ *differ)
 {
     CLEANUP(name_map_deinit) struct name_map new_enums = {0};
-    index_enums(differ->new.part, &new_enums);
+    index_enums(differ->newer.part, &new_enums);
     CLEANUP(map_deinit) struct map fresh_enums = {0};
     index_fresh_enums(differ, &fresh_enums);
     AUTO_VEC type_list matched = {0};
     // A system header's enum can drop out of reach without having been removed.
     CLEANUP(map_deinit) struct map declared = {0};
-    FOR_EACH (id, differ->old.part->roots) {
-        *map_slot(&declared, type_at(differ->old.table, *id)->resolved) = 1;
-        FOR_EACH (member, type_resolved(differ->old.table, *id)->members)
+    FOR_EACH (id, differ->older.part->roots) {
+        *map_slot(&declared, type_at(differ->older.table, *id)->resolved) = 1;
+        FOR_EACH (member, type_resolved(differ->older.table, *id)->members)
             *map_slot(&declared, member->type) = 1;
     }
-    FOR_EACH (id, differ->old.part->named) {
-        const struct type *old = type_at(differ->old.table, *id);
-        if (!is_complete_enum(old) || differ->old_is_paired[*id])
+    FOR_EACH (id, differ->older.part->named) {
+        const struct type *older = type_at(differ->older.table, *id);
+        if (!is_complete_enum(older) || differ->old_is_paired[*id])
             continue;
         type_id new_id = NO_TYPE;
-        FOR_EACH (enumerator, old->members)
+        FOR_EACH (enumerator, older->members)
             new_id = new_id ? new_id : name_map_get(&new_enums, enumerator->name);
         if (!new_id && !map_get(&declared, *id))
             continue;
-        new_id = new_id ? new_id : map_get(&fresh_enums, hash_values(old));
-        compare_enumerators(differ, add_start(differ, old->name, NULL, false), old,
-                            new_id ? type_at(differ->new.table, new_id) : NULL);
+        new_id = new_id ? new_id : map_get(&fresh_enums, hash_values(older));
+        compare_enumerators(differ, add_start(differ, older->name, NULL, false), older,
+                            new_id ? type_at(differ->newer.table, new_id) : NULL);
         VEC_PUSH(matched, new_id);
     }
     FOR_EACH (id, matched)
-        differ->new_is_paired[*id] |= !has_own_name(type_at(differ->new.table, *id));
-    FOR_EACH (id, differ->new.part->roots) {
-        const struct type *new = type_at(differ->new.table, *id);
-        if (is_complete_enum(new) && !has_own_name(new) && !differ->new_is_paired[*id])
-            compare_enumerators(differ, add_start(differ, new->name, NULL, false), NULL, new);
+        differ->new_is_paired[*id] |= !has_own_name(type_at(differ->newer.table, *id));
+    FOR_EACH (id, differ->newer.part->roots) {
+        const struct type *newer = type_at(differ->newer.table, *id);
+        if (is_complete_enum(newer) && !has_own_name(newer) && !differ->new_is_paired[*id])
+            compare_enumerators(differ, add_start(differ, newer->name, NULL, false), NULL, newer);
     }
 }
 
 static void report_unpaired_types(struct differ *differ, const struct side *side,
                                   const struct side *other, const bool *is_paired)
 {
-    bool removed = side == &differ->old;
+    bool removed = side == &differ->older;
     FOR_EACH (id, side->part->roots) {
         const struct type *type = type_at(side->table, *id);
         const char *kind = kind_keyword(type->kind);
@@ -193,30 +193,30 @@ static void report_unpaired_types(struct differ *differ, const struct side *side
 
 void compare_declarations(struct model_pair *models, struct comparison *out)
 {
-    const struct part *old = &models->old->headers, *new = &models->new->headers;
+    const struct part *older = &models->older->headers, *newer = &models->newer->headers;
     struct differ differ;
-    differ_init(&differ, old, new, models->options->patterns, out);
-    differ_use_models(&differ, models->old, models->new, &models->resized_types);
-    FOR_EACH (symbol, old->symbols)
+    differ_init(&differ, older, newer, models->options->patterns, out);
+    differ_use_models(&differ, models->older, models->newer, &models->resized_types);
+    FOR_EACH (symbol, older->symbols)
         compare_declared_symbol(&differ, models, symbol);
     // Symbols first, so that a path starts at one wherever it can.
     compare_queued_pairs(&differ);
-    AUTO_FREE bool *is_superseded = allocate(old->table.types.count, sizeof *is_superseded);
+    AUTO_FREE bool *is_superseded = allocate(older->table.types.count, sizeof *is_superseded);
     mark_superseded(&differ, models, is_superseded);
-    FOR_EACH (root, old->roots)
-        if (!names_superseded(&old->table, is_superseded, *root))
+    FOR_EACH (root, older->roots)
+        if (!names_superseded(&older->table, is_superseded, *root))
             compare_declared_type(&differ, *root);
     compare_queued_pairs(&differ);
     compare_loose_enums(&differ);
     compare_constants(&differ);
-    report_unpaired_types(&differ, &differ.old, &differ.new, differ.old_is_paired);
-    report_unpaired_types(&differ, &differ.new, &differ.old, differ.new_is_paired);
-    FOR_EACH (symbol, new->symbols)
-        if (!part_find_symbol(old, symbol->name) &&
-            !(both_have_exports(models) && part_find_symbol(&models->new->exports, symbol->name)))
+    report_unpaired_types(&differ, &differ.older, &differ.newer, differ.old_is_paired);
+    report_unpaired_types(&differ, &differ.newer, &differ.older, differ.new_is_paired);
+    FOR_EACH (symbol, newer->symbols)
+        if (!part_find_symbol(older, symbol->name) &&
+            !(both_have_exports(models) && part_find_symbol(&models->newer->exports, symbol->name)))
             finding_add(out, RULE_DECLARATION_ADDED, symbol->name, NULL,
                         symbol_kind_name(symbol->kind));
     differ_finish(&differ);
     if (!both_have_exports(models))
-        out->checked_by_type += old->symbols.count;
+        out->checked_by_type += older->symbols.count;
 }

@@ -11,27 +11,27 @@ enum {
     COUNTING_STEP_LIMIT = 20 * 1000 * 1000,
 };
 
-void differ_init(struct differ *differ, const struct part *old, const struct part *new,
+void differ_init(struct differ *differ, const struct part *older, const struct part *newer,
                  const struct public_patterns *patterns, struct comparison *out)
 {
     static const struct public_patterns defaults;
     *differ = (struct differ){
-        .old = {.part = old, .table = &old->table},
-        .new = {.part = new, .table = &new->table},
+        .older = {.part = older, .table = &older->table},
+        .newer = {.part = newer, .table = &newer->table},
         .patterns = patterns ? patterns : &defaults,
         .out = out,
         .arena = &out->arena,
-        .old_is_paired = allocate(old->table.types.count, sizeof(bool)),
-        .new_is_paired = allocate(new->table.types.count, sizeof(bool)),
+        .old_is_paired = allocate(older->table.types.count, sizeof(bool)),
+        .new_is_paired = allocate(newer->table.types.count, sizeof(bool)),
     };
 }
 
-void differ_use_models(struct differ *differ, const struct model *old, const struct model *new,
+void differ_use_models(struct differ *differ, const struct model *older, const struct model *newer,
                        struct name_map *resized_types)
 {
-    differ->architecture = &old->architecture;
-    differ->old.headers = old->headers.present ? &old->headers : NULL;
-    differ->new.headers = new->headers.present ? &new->headers : NULL;
+    differ->architecture = &older->architecture;
+    differ->older.headers = older->headers.present ? &older->headers : NULL;
+    differ->newer.headers = newer->headers.present ? &newer->headers : NULL;
     differ->resized_types = resized_types;
 }
 
@@ -70,28 +70,29 @@ const char *site_subject(struct differ *differ, struct site site)
     return arena_printf(differ->arena, "%s%s%s", owner, site.member ? "." : " ", step);
 }
 
-static const char *pair_subject(struct differ *differ, struct site site, type_id old, type_id new)
+static const char *pair_subject(struct differ *differ, struct site site, type_id older,
+                                type_id newer)
 {
-    const struct type *type = type_at(differ->old.table, old);
+    const struct type *type = type_at(differ->older.table, older);
     // It is the place that has changed, not the type that used to be there.
-    if (has_own_name(type) && !same_text(type->name, type_at(differ->new.table, new)->name) &&
+    if (has_own_name(type) && !same_text(type->name, type_at(differ->newer.table, newer)->name) &&
         tag_survives(differ, type))
         return site_subject(differ, site);
     if (has_own_name(type))
-        return spell_type(differ->arena, differ->old.table, old);
+        return spell_type(differ->arena, differ->older.table, older);
     // An untagged type that is passed by value has a typedef, which it is named after.
     return type->name && (site.parameter || site.is_result) ? type->name
                                                             : site_subject(differ, site);
 }
 
-static struct pair new_pair(struct differ *differ, struct site site, type_id old, type_id new)
+static struct pair new_pair(struct differ *differ, struct site site, type_id older, type_id newer)
 {
     const struct pair *parent = pair_at(differ, site.pair);
-    const struct type *new_type = type_at(differ->new.table, new);
+    const struct type *new_type = type_at(differ->newer.table, newer);
     return (struct pair){
-        .old_type = old,
-        .new_type = new,
-        .subject = pair_subject(differ, site, old, new),
+        .old_type = older,
+        .new_type = newer,
+        .subject = pair_subject(differ, site, older, newer),
         .source_name = has_own_name(new_type) ? new_type->name : parent->source_name,
         .step = site_step(differ, site),
         .parent = site.pair,
@@ -101,15 +102,17 @@ static struct pair new_pair(struct differ *differ, struct site site, type_id old
     };
 }
 
-uint32_t add_pair(struct differ *differ, struct site site, type_id old, type_id new, bool shared)
+uint32_t add_pair(struct differ *differ, struct site site, type_id older, type_id newer,
+                  bool shared)
 {
     uint32_t unshared = 0;
-    uint32_t *number = shared ? map_slot(&differ->pair_by_types, key_of_pair(old, new)) : &unshared;
+    uint32_t *number =
+        shared ? map_slot(&differ->pair_by_types, key_of_pair(older, newer)) : &unshared;
     if (!*number) {
-        struct pair pair = new_pair(differ, site, old, new);
+        struct pair pair = new_pair(differ, site, older, newer);
         VEC_PUSH(differ->pairs, pair);
         *number = (uint32_t)differ->pairs.count;
-        differ->old_is_paired[old] = differ->new_is_paired[new] = true;
+        differ->old_is_paired[older] = differ->new_is_paired[newer] = true;
     }
     struct pair *pair = pair_at(differ, *number);
     VEC_PUSH(differ->referrers, (struct referrer){site.pair, pair->first_referrer});
@@ -124,7 +127,7 @@ void compare_queued_pairs(struct differ *differ)
         const struct pair *pair = pair_at(differ, number);
         if (pair->is_start)
             continue;
-        enum type_kind kind = type_at(differ->old.table, pair->old_type)->kind;
+        enum type_kind kind = type_at(differ->older.table, pair->old_type)->kind;
         if (kind == TYPE_TYPEDEF)
             compare_typedefs(differ, number);
         else if (kind == TYPE_FUNCTION)
@@ -172,10 +175,10 @@ static const char *path_to(struct differ *differ, const struct pair *pair)
         pair = shown[count];
         if (pair->step)
             text_printf(&path, " -> %s", pair->step);
-        if (has_own_name(type_at(differ->old.table, pair->old_type)) &&
+        if (has_own_name(type_at(differ->older.table, pair->old_type)) &&
             !same_text(pair->subject, pair_at(differ, pair->parent)->subject))
             text_printf(&path, " -> %s",
-                        spell_type(differ->arena, differ->old.table, pair->old_type));
+                        spell_type(differ->arena, differ->older.table, pair->old_type));
     }
     return text_take(&path, differ->arena);
 }
@@ -242,8 +245,8 @@ void differ_finish(struct differ *differ)
 {
     compare_queued_pairs(differ);
     place_findings(differ);
-    side_deinit(&differ->old);
-    side_deinit(&differ->new);
+    side_deinit(&differ->older);
+    side_deinit(&differ->newer);
     free(differ->pairs.items);
     map_deinit(&differ->pair_by_types);
     free(differ->referrers.items);

@@ -44,7 +44,7 @@ struct side {
 };
 
 struct differ {
-    struct side old, new;
+    struct side older, newer;
     const struct architecture *architecture;
     const struct public_patterns *patterns;
     struct comparison *out;
@@ -61,9 +61,9 @@ struct differ {
     bool *old_is_paired, *new_is_paired; // by id
 };
 
-void differ_init(struct differ *differ, const struct part *old, const struct part *new,
+void differ_init(struct differ *differ, const struct part *older, const struct part *newer,
                  const struct public_patterns *patterns, struct comparison *out);
-void differ_use_models(struct differ *differ, const struct model *old, const struct model *new,
+void differ_use_models(struct differ *differ, const struct model *older, const struct model *newer,
                        struct name_map *resized_types);
 // Compares what is still queued, and gives the findings their paths and counts.
 void differ_finish(struct differ *differ);
@@ -89,7 +89,8 @@ uint32_t add_start(struct differ *differ, const char *subject, const char *sourc
 
 // Queues the pair unless it is known. With `shared` false it is never known, as for a function
 // type that is spelled out where it is used.
-uint32_t add_pair(struct differ *differ, struct site site, type_id old, type_id new, bool shared);
+uint32_t add_pair(struct differ *differ, struct site site, type_id older, type_id newer,
+                  bool shared);
 void compare_queued_pairs(struct differ *differ);
 
 const char *site_subject(struct differ *differ, struct site site);
@@ -101,6 +102,6 @@ const char *summarise_list(struct arena *arena, const string_list *items);
 
 // The comparisons of each kind of pair.
 void compare_typedefs(struct differ *differ, uint32_t number);
-void compare_functions(struct differ *differ, uint32_t pair, type_id old, type_id new);
+void compare_functions(struct differ *differ, uint32_t pair, type_id older, type_id newer);
 void compare_records(struct differ *differ, uint32_t number);
 void compare_enums(struct differ *differ, uint32_t pair);

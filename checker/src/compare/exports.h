@@ -4,18 +4,18 @@
 #include "compare/differ.h"
 
 struct model_pair {
-    const struct model *old, *new;
+    const struct model *older, *newer;
     const struct compare_options *options;
     struct name_map resized_types;
 };
 
-// The symbol that the loader binds a program's reference to `old` to, or NULL.
-const struct symbol *find_successor(const struct part *exports, const struct symbol *old);
+// The symbol that the loader binds a program's reference to `older` to, or NULL.
+const struct symbol *find_successor(const struct part *exports, const struct symbol *older);
 
 void compare_exports(struct model_pair *models, struct comparison *out);
 
 struct symbol_pair {
-    const struct symbol *old, *new;
+    const struct symbol *older, *newer;
 };
 
 // Compares the types of `typed` under the start pair `start`, but for what the findings on

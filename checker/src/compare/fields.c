@@ -76,10 +76,10 @@ static bool open_up(const struct type_table *table, struct field whole, const ch
     return true;
 }
 
-static void join(struct field_match *match, size_t old, size_t new)
+static void join(struct field_match *match, size_t older, size_t newer)
 {
-    match->old.items[old].partner = (uint32_t) new + 1;
-    match->new.items[new].partner = (uint32_t)old + 1;
+    match->older.items[older].partner = (uint32_t)newer + 1;
+    match->newer.items[newer].partner = (uint32_t)older + 1;
 }
 
 static bool is_group(const struct type_table *table, const struct field *field)
@@ -87,25 +87,26 @@ static bool is_group(const struct type_table *table, const struct field *field)
     return is_complete_record(type_resolved(table, field->type));
 }
 
-static bool same_place(const struct field *old, const struct field *new)
+static bool same_place(const struct field *older, const struct field *newer)
 {
-    return old->start == new->start && old->end == new->end;
+    return older->start == newer->start && older->end == newer->end;
 }
 
-bool are_interchangeable(struct differ *differ, uint32_t pair, const struct field *old,
-                         const struct field *new)
+bool are_interchangeable(struct differ *differ, uint32_t pair, const struct field *older,
+                         const struct field *newer)
 {
-    return same_place(old, new) && ((old->is_bit_field && new->is_bit_field) ||
-                                    match_types(differ, (struct site){.pair = pair}, old->type,
-                                                new->type, USE_TRIAL) != CHANGE_REPRESENTATION);
+    return same_place(older, newer) &&
+           ((older->is_bit_field && newer->is_bit_field) ||
+            match_types(differ, (struct site){.pair = pair}, older->type, newer->type, USE_TRIAL) !=
+                CHANGE_REPRESENTATION);
 }
 
 // A struct that programs have no name for has no size or alignment of its own to keep.
-static bool is_reshaped_without_name(const struct differ *differ, const struct field *old,
-                                     const struct field *new)
+static bool is_reshaped_without_name(const struct differ *differ, const struct field *older,
+                                     const struct field *newer)
 {
-    const struct type *old_type = type_at(differ->old.table, old->type);
-    const struct type *new_type = type_resolved(differ->new.table, new->type);
+    const struct type *old_type = type_at(differ->older.table, older->type);
+    const struct type *new_type = type_resolved(differ->newer.table, newer->type);
     return old_type->flags & FLAG_ANONYMOUS && is_complete_record(old_type) &&
            is_complete_record(new_type) &&
            (old_type->size != new_type->size || old_type->alignment != new_type->alignment);
@@ -114,17 +115,17 @@ static bool is_reshaped_without_name(const struct differ *differ, const struct f
 // Nearly always nothing has changed, and this saves the tables and the patterns.
 static bool match_in_order(struct differ *differ, struct field_match *match)
 {
-    if (match->old.count != match->new.count)
+    if (match->older.count != match->newer.count)
         return false;
-    for (size_t i = 0; i < match->old.count; i++) {
-        const struct field *old = &match->old.items[i], *new = &match->new.items[i];
-        if (!same_place(old, new) || !same_text(old->name, new->name) ||
-            is_reshaped_without_name(differ, old, new) ||
-            type_resolved(differ->old.table, old->type)->kind !=
-                type_resolved(differ->new.table, new->type)->kind)
+    for (size_t i = 0; i < match->older.count; i++) {
+        const struct field *older = &match->older.items[i], *newer = &match->newer.items[i];
+        if (!same_place(older, newer) || !same_text(older->name, newer->name) ||
+            is_reshaped_without_name(differ, older, newer) ||
+            type_resolved(differ->older.table, older->type)->kind !=
+                type_resolved(differ->newer.table, newer->type)->kind)
             return false;
     }
-    for (size_t i = 0; i < match->old.count; i++)
+    for (size_t i = 0; i < match->older.count; i++)
         join(match, i, i);
     return true;
 }
@@ -135,35 +136,35 @@ static bool is_loose(const struct field *field)
 }
 
 // A member that became a struct, or stopped being one, may hold what it was.
-static bool is_matched_by_contents(const struct differ *differ, const struct field *old,
-                                   const struct field *new)
+static bool is_matched_by_contents(const struct differ *differ, const struct field *older,
+                                   const struct field *newer)
 {
-    return old->start == new->start &&
-           (is_group(differ->old.table, old) != is_group(differ->new.table, new) ||
-            is_reshaped_without_name(differ, old, new));
+    return older->start == newer->start &&
+           (is_group(differ->older.table, older) != is_group(differ->newer.table, newer) ||
+            is_reshaped_without_name(differ, older, newer));
 }
 
 static void match_by_name(struct differ *differ, struct field_match *match, bool with_holder)
 {
     CLEANUP(name_map_deinit) struct name_map first = {0};
-    AUTO_FREE uint32_t *next = allocate(match->new.count, sizeof *next);
-    for (size_t i = match->new.count; i--;) {
-        const struct field *new = &match->new.items[i];
-        if (!is_loose(new))
+    AUTO_FREE uint32_t *next = allocate(match->newer.count, sizeof *next);
+    for (size_t i = match->newer.count; i--;) {
+        const struct field *newer = &match->newer.items[i];
+        if (!is_loose(newer))
             continue;
         struct name_entry *entry =
-            name_map_entry(&first, with_holder ? full_name(differ->arena, new) : new->name);
+            name_map_entry(&first, with_holder ? full_name(differ->arena, newer) : newer->name);
         next[i] = entry->value;
         entry->value = (uint32_t)i + 1;
     }
-    for (size_t i = 0; i < match->old.count; i++) {
-        const struct field *old = &match->old.items[i];
+    for (size_t i = 0; i < match->older.count; i++) {
+        const struct field *older = &match->older.items[i];
         struct name_entry *entry =
-            name_map_entry(&first, with_holder ? full_name(differ->arena, old) : old->name);
-        if (!is_loose(old) || !entry->value)
+            name_map_entry(&first, with_holder ? full_name(differ->arena, older) : older->name);
+        if (!is_loose(older) || !entry->value)
             continue;
         size_t index = entry->value - 1;
-        if (!is_matched_by_contents(differ, old, &match->new.items[index])) {
+        if (!is_matched_by_contents(differ, older, &match->newer.items[index])) {
             entry->value = next[index];
             join(match, i, index);
         }
@@ -177,28 +178,28 @@ static void mark_reserved(const struct differ *differ, field_list *fields)
         field->is_reserved = is_reserved_member(differ->patterns, field->name);
 }
 
-bool is_reserved_space(const struct differ *differ, const struct field *old)
+bool is_reserved_space(const struct differ *differ, const struct field *older)
 {
-    return type_resolved(differ->old.table, old->type)->kind == TYPE_ARRAY
-               ? is_reserved_member(differ->patterns, old->name)
-               : is_surely_reserved(differ->patterns, old->name);
+    return type_resolved(differ->older.table, older->type)->kind == TYPE_ARRAY
+               ? is_reserved_member(differ->patterns, older->name)
+               : is_surely_reserved(differ->patterns, older->name);
 }
 
 // Space that is put to use goes or shrinks. What stays whole under a doubtful name is a member.
 static void unmark_survivors(const struct differ *differ, struct field_match *match)
 {
     CLEANUP(name_map_deinit) struct name_map doubtful = {0};
-    for (size_t i = 0; i < match->old.count; i++) {
-        const struct field *old = &match->old.items[i];
-        if (old->is_reserved && !is_reserved_space(differ, old))
-            name_map_entry(&doubtful, old->name)->value = (uint32_t)i + 1;
+    for (size_t i = 0; i < match->older.count; i++) {
+        const struct field *older = &match->older.items[i];
+        if (older->is_reserved && !is_reserved_space(differ, older))
+            name_map_entry(&doubtful, older->name)->value = (uint32_t)i + 1;
     }
-    FOR_EACH (new, match->new) {
-        uint32_t number = name_map_get(&doubtful, new->name);
-        struct field *old = number ? &match->old.items[number - 1] : NULL;
-        if (old && new->end - new->start >= old->end - old->start &&
-            (!old->is_bit_field || new->end - new->start == old->end - old->start))
-            old->is_reserved = new->is_reserved = false;
+    FOR_EACH (newer, match->newer) {
+        uint32_t number = name_map_get(&doubtful, newer->name);
+        struct field *older = number ? &match->older.items[number - 1] : NULL;
+        if (older && newer->end - newer->start >= older->end - older->start &&
+            (!older->is_bit_field || newer->end - newer->start == older->end - older->start))
+            older->is_reserved = newer->is_reserved = false;
     }
 }
 
@@ -218,22 +219,22 @@ static void match_by_place(struct differ *differ, uint32_t pair, struct field_ma
                            bool by_tag)
 {
     CLEANUP(map_deinit) struct map first = {0};
-    AUTO_FREE uint32_t *next = allocate(match->new.count, sizeof *next);
-    for (size_t i = match->new.count; i--;) {
-        if (is_loose(&match->new.items[i])) {
+    AUTO_FREE uint32_t *next = allocate(match->newer.count, sizeof *next);
+    for (size_t i = match->newer.count; i--;) {
+        if (is_loose(&match->newer.items[i])) {
             uint32_t *head =
-                map_slot(&first, start_key(differ->new.table, &match->new.items[i], by_tag));
+                map_slot(&first, start_key(differ->newer.table, &match->newer.items[i], by_tag));
             next[i] = *head;
             *head = (uint32_t)i + 1;
         }
     }
-    for (size_t i = 0; i < match->old.count; i++) {
-        const struct field *old = &match->old.items[i];
-        for (uint32_t *link = map_slot(&first, start_key(differ->old.table, old, by_tag));
-             is_loose(old) && *link; link = &next[*link - 1]) {
-            const struct field *new = &match->new.items[*link - 1];
-            if (are_interchangeable(differ, pair, old, new) &&
-                !is_reshaped_without_name(differ, old, new)) {
+    for (size_t i = 0; i < match->older.count; i++) {
+        const struct field *older = &match->older.items[i];
+        for (uint32_t *link = map_slot(&first, start_key(differ->older.table, older, by_tag));
+             is_loose(older) && *link; link = &next[*link - 1]) {
+            const struct field *newer = &match->newer.items[*link - 1];
+            if (are_interchangeable(differ, pair, older, newer) &&
+                !is_reshaped_without_name(differ, older, newer)) {
                 join(match, i, *link - 1);
                 *link = next[*link - 1];
                 break;
@@ -316,17 +317,17 @@ static bool regroup(struct arena *arena, const struct type_table *table, field_l
 
 static bool regroup_both(struct differ *differ, struct field_match *match)
 {
-    CLEANUP(loose_places_deinit) struct loose_places old = {0};
-    CLEANUP(loose_places_deinit) struct loose_places new = {0};
-    list_loose_places(&match->old, &old);
-    list_loose_places(&match->new, &new);
-    bool changed = regroup(differ->arena, differ->old.table, &match->old, &new);
-    changed |= regroup(differ->arena, differ->new.table, &match->new, &old);
+    CLEANUP(loose_places_deinit) struct loose_places older = {0};
+    CLEANUP(loose_places_deinit) struct loose_places newer = {0};
+    list_loose_places(&match->older, &older);
+    list_loose_places(&match->newer, &newer);
+    bool changed = regroup(differ->arena, differ->older.table, &match->older, &newer);
+    changed |= regroup(differ->arena, differ->newer.table, &match->newer, &older);
     if (!changed)
         return false;
-    FOR_EACH (field, match->old)
+    FOR_EACH (field, match->older)
         field->partner = 0;
-    FOR_EACH (field, match->new)
+    FOR_EACH (field, match->newer)
         field->partner = 0;
     return true;
 }
@@ -334,8 +335,8 @@ static bool regroup_both(struct differ *differ, struct field_match *match)
 static void match_loosely(struct differ *differ, uint32_t pair, struct field_match *match)
 {
     for (int depth = 0;; depth++) {
-        mark_reserved(differ, &match->old);
-        mark_reserved(differ, &match->new);
+        mark_reserved(differ, &match->older);
+        mark_reserved(differ, &match->newer);
         unmark_survivors(differ, match);
         match_by_name(differ, match, true);
         if (depth)
@@ -357,45 +358,46 @@ static bool same_member_names(const struct type *a, const struct type *b)
 
 // A header can have members that only the library is compiled with. The comparison of the headers
 // covers whatever is added in public.
-static void hide_undeclared(struct differ *differ, const struct type *old,
+static void hide_undeclared(struct differ *differ, const struct type *older,
                             struct field_match *match)
 {
-    const struct type *declared = differ->new.headers ? declared_record(&differ->old, old) : NULL;
+    const struct type *declared =
+        differ->newer.headers ? declared_record(&differ->older, older) : NULL;
     AUTO_VEC field_list shown = {0};
-    if (!declared || same_member_names(declared, old) ||
-        !open_up(&differ->old.headers->table, (struct field){.type = declared->resolved}, NULL,
+    if (!declared || same_member_names(declared, older) ||
+        !open_up(&differ->older.headers->table, (struct field){.type = declared->resolved}, NULL,
                  &shown))
         return;
     match->hides_members = true;
     CLEANUP(name_map_deinit) struct name_map names = {0};
     FOR_EACH (field, shown)
         name_map_entry(&names, field->name)->value = 1;
-    FOR_EACH (field, match->old) {
+    FOR_EACH (field, match->older) {
         if (name_map_get(&names, field->name))
             continue;
         if (field->partner)
-            match->new.items[field->partner - 1].partner = 0;
+            match->newer.items[field->partner - 1].partner = 0;
         field->partner = 0;
         field->is_reserved = true;
     }
-    FOR_EACH (field, match->new)
+    FOR_EACH (field, match->newer)
         field->is_reserved = !field->partner;
 }
 
 bool match_fields(struct differ *differ, uint32_t pair, struct field_match *match)
 {
-    type_id old = pair_at(differ, pair)->old_type, new = pair_at(differ, pair)->new_type;
-    if (!open_up(differ->old.table, (struct field){.type = old}, NULL, &match->old) ||
-        !open_up(differ->new.table, (struct field){.type = new}, NULL, &match->new))
+    type_id older = pair_at(differ, pair)->old_type, newer = pair_at(differ, pair)->new_type;
+    if (!open_up(differ->older.table, (struct field){.type = older}, NULL, &match->older) ||
+        !open_up(differ->newer.table, (struct field){.type = newer}, NULL, &match->newer))
         return false;
     if (!match_in_order(differ, match))
         match_loosely(differ, pair, match);
-    hide_undeclared(differ, type_at(differ->old.table, old), match);
-    return match->old.count <= FIELD_LIMIT && match->new.count <= FIELD_LIMIT;
+    hide_undeclared(differ, type_at(differ->older.table, older), match);
+    return match->older.count <= FIELD_LIMIT && match->newer.count <= FIELD_LIMIT;
 }
 
 void field_match_deinit(struct field_match *match)
 {
-    free(match->old.items);
-    free(match->new.items);
+    free(match->older.items);
+    free(match->newer.items);
 }

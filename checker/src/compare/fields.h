@@ -16,7 +16,7 @@ struct field {
 typedef VEC(struct field) field_list;
 
 struct field_match {
-    field_list old, new; // in the order of declaration, with anonymous members opened up
+    field_list older, newer; // in the order of declaration, with anonymous members opened up
     bool
         hides_members; // the library has some that the header does not show; they count as reserved
 };
@@ -29,11 +29,11 @@ bool match_fields(struct differ *differ, uint32_t pair, struct field_match *matc
 void field_match_deinit(struct field_match *match);
 
 // Whether a member is only space even if its name and size stay.
-bool is_reserved_space(const struct differ *differ, const struct field *old);
+bool is_reserved_space(const struct differ *differ, const struct field *older);
 
 // Whether the two lie on the same bits, and read them in the same way.
-bool are_interchangeable(struct differ *differ, uint32_t pair, const struct field *old,
-                         const struct field *new);
+bool are_interchangeable(struct differ *differ, uint32_t pair, const struct field *older,
+                         const struct field *newer);
 
 struct span {
     uint64_t start, end;

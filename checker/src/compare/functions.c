@@ -6,36 +6,36 @@
 #include "compare/tags.h"
 #include "model/spelling.h"
 
-static void compare_passing(struct differ *differ, struct site site, type_id old, type_id new)
+static void compare_passing(struct differ *differ, struct site site, type_id older, type_id newer)
 {
-    old = type_at(differ->old.table, old)->resolved;
-    new = type_at(differ->new.table, new)->resolved;
-    const struct type *old_type = type_at(differ->old.table, old),
-                      *new_type = type_at(differ->new.table, new);
+    older = type_at(differ->older.table, older)->resolved;
+    newer = type_at(differ->newer.table, newer)->resolved;
+    const struct type *old_type = type_at(differ->older.table, older),
+                      *new_type = type_at(differ->newer.table, newer);
     if (!is_complete_record(old_type) || !is_complete_record(new_type) ||
         old_type->size != new_type->size || has_unknown_members(old_type) ||
         has_unknown_members(new_type))
         return;
-    uint32_t number = add_pair(differ, site, old, new, true);
+    uint32_t number = add_pair(differ, site, older, newer, true);
     if (pair_at(differ, number)->passed_by_value)
         return;
     pair_at(differ, number)->passed_by_value = true;
     const char *old_classes =
-        register_classes(differ->arena, differ->architecture, differ->old.table, old);
+        register_classes(differ->arena, differ->architecture, differ->older.table, older);
     const char *new_classes =
-        register_classes(differ->arena, differ->architecture, differ->new.table, new);
-    if (!same_text(old_classes, new_classes) && !member_changed_class(differ, old, new))
+        register_classes(differ->arena, differ->architecture, differ->newer.table, newer);
+    if (!same_text(old_classes, new_classes) && !member_changed_class(differ, older, newer))
         report_at(differ, (struct site){.pair = number}, RULE_REGISTER_CLASS_CHANGED, old_classes,
                   new_classes);
 }
 
-static void compare_value(struct differ *differ, struct site site, enum rule_id rule, type_id old,
-                          type_id new)
+static void compare_value(struct differ *differ, struct site site, enum rule_id rule, type_id older,
+                          type_id newer)
 {
-    enum change change = match_types(differ, site, old, new, USE_BY_VALUE);
-    report_change(differ, site, change, rule, old, new);
+    enum change change = match_types(differ, site, older, newer, USE_BY_VALUE);
+    report_change(differ, site, change, rule, older, newer);
     if (change != CHANGE_REPRESENTATION)
-        compare_passing(differ, site, old, new);
+        compare_passing(differ, site, older, newer);
 }
 
 // A callback is the program's code, which would not set the register. On i386, a float that nobody
@@ -63,44 +63,44 @@ static bool lacks_prototype(const struct type *function)
     return function->flags & FLAG_VARIADIC && !function->members.count;
 }
 
-static void report_signatures(struct differ *differ, uint32_t pair, enum rule_id rule, type_id old,
-                              type_id new)
+static void report_signatures(struct differ *differ, uint32_t pair, enum rule_id rule,
+                              type_id older, type_id newer)
 {
     report_at(differ, (struct site){.pair = pair}, rule,
-              spell_type(differ->arena, differ->old.table, old),
-              spell_type(differ->arena, differ->new.table, new));
+              spell_type(differ->arena, differ->older.table, older),
+              spell_type(differ->arena, differ->newer.table, newer));
 }
 
 void compare_functions(struct differ *differ, uint32_t pair, type_id old_id, type_id new_id)
 {
-    const struct type *old = type_at(differ->old.table, old_id),
-                      *new = type_at(differ->new.table, new_id);
+    const struct type *older = type_at(differ->older.table, old_id),
+                      *newer = type_at(differ->newer.table, new_id);
     struct site whole = {.pair = pair}, result = {.pair = pair, .is_result = true};
-    if (old->convention != new->convention &&
-        !((differ->old.part->unknown | differ->new.part->unknown) & UNKNOWN_CONVENTION))
+    if (older->convention != newer->convention &&
+        !((differ->older.part->unknown | differ->newer.part->unknown) & UNKNOWN_CONVENTION))
         report_at(differ, whole, RULE_CALLING_CONVENTION_CHANGED,
-                  convention_name(differ->arena, old->convention),
-                  convention_name(differ->arena, new->convention));
+                  convention_name(differ->arena, older->convention),
+                  convention_name(differ->arena, newer->convention));
 
-    if (type_at(differ->old.table, old->target)->resolved == VOID_TYPE &&
-        caller_can_ignore(differ, pair, type_resolved(differ->new.table, new->target)))
+    if (type_at(differ->older.table, older->target)->resolved == VOID_TYPE &&
+        caller_can_ignore(differ, pair, type_resolved(differ->newer.table, newer->target)))
         report_at(differ, result, RULE_RETURN_VALUE_ADDED, "void",
-                  spell_type(differ->arena, differ->new.table, new->target));
+                  spell_type(differ->arena, differ->newer.table, newer->target));
     else
-        compare_value(differ, result, RULE_RETURN_TYPE_CHANGED, old->target, new->target);
+        compare_value(differ, result, RULE_RETURN_TYPE_CHANGED, older->target, newer->target);
 
-    if (lacks_prototype(old) != lacks_prototype(new)) {
-        bool says_more = old->members.count || new->members.count;
+    if (lacks_prototype(older) != lacks_prototype(newer)) {
+        bool says_more = older->members.count || newer->members.count;
         report_signatures(differ, pair, says_more ? RULE_POINTER_TYPE_CHANGED : RULE_TYPE_RESPELLED,
                           old_id, new_id);
-    } else if ((old->flags ^ new->flags) & FLAG_VARIADIC) {
+    } else if ((older->flags ^ newer->flags) & FLAG_VARIADIC) {
         report_signatures(differ, pair, RULE_VARIADIC_CHANGED, old_id, new_id);
-    } else if (old->members.count != new->members.count) {
+    } else if (older->members.count != newer->members.count) {
         report_signatures(differ, pair, RULE_PARAMETER_COUNT_CHANGED, old_id, new_id);
     } else {
-        for (size_t i = 0; i < old->members.count; i++)
+        for (size_t i = 0; i < older->members.count; i++)
             compare_value(differ, (struct site){.pair = pair, .parameter = i + 1},
-                          RULE_PARAMETER_TYPE_CHANGED, old->members.items[i].type,
-                          new->members.items[i].type);
+                          RULE_PARAMETER_TYPE_CHANGED, older->members.items[i].type,
+                          newer->members.items[i].type);
     }
 }

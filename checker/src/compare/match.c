@@ -11,7 +11,7 @@
 struct walk {
     struct differ *differ;
     struct site site;
-    type_id old, new;
+    type_id older, newer;
     enum usage usage;
     bool behind_pointer, through_typedef;
     bool in_pointed_array;
@@ -24,10 +24,10 @@ static void note(struct walk *walk, enum change change)
     walk->change = MAX(walk->change, change);
 }
 
-static void queue(struct walk *walk, type_id old, type_id new, bool shared)
+static void queue(struct walk *walk, type_id older, type_id newer, bool shared)
 {
     if (walk->usage != USE_TRIAL)
-        add_pair(walk->differ, walk->site, old, new, shared);
+        add_pair(walk->differ, walk->site, older, newer, shared);
 }
 
 static void compare_qualifiers(struct walk *walk)
@@ -39,9 +39,9 @@ static void compare_qualifiers(struct walk *walk)
         note(walk, CHANGE_SPELLING);
     walk->in_pointed_array = false;
     if (changed & FLAG_ATOMIC &&
-        !((differ->old.part->unknown | differ->new.part->unknown) & UNKNOWN_ATOMIC)) {
+        !((differ->older.part->unknown | differ->newer.part->unknown) & UNKNOWN_ATOMIC)) {
         // An atomic type of such a size is aligned to its size.
-        const struct type *type = type_at(differ->old.table, walk->old);
+        const struct type *type = type_at(differ->older.table, walk->older);
         bool realigned =
             type->size <= 16 && !(type->size & (type->size - 1)) && type->alignment < type->size;
         note(walk, realigned ? CHANGE_REPRESENTATION : CHANGE_ATOMICITY);
@@ -78,28 +78,28 @@ static enum change compare_with_boolean(const struct walk *walk, bool became_boo
     return became_boolean ? CHANGE_REPRESENTATION : CHANGE_BOOLEAN;
 }
 
-static enum change compare_scalars(const struct walk *walk, const struct type *old,
-                                   const struct type *new)
+static enum change compare_scalars(const struct walk *walk, const struct type *older,
+                                   const struct type *newer)
 {
-    if (old->size != new->size && walk->usage != USE_BIT_FIELD)
+    if (older->size != newer->size && walk->usage != USE_BIT_FIELD)
         return CHANGE_REPRESENTATION;
-    if (is_integer(old, walk->usage) && is_integer(new, walk->usage)) {
-        if (old->kind == new->kind &&
-            (old->encoding == ENCODING_SIGNED) != (new->encoding == ENCODING_SIGNED))
+    if (is_integer(older, walk->usage) && is_integer(newer, walk->usage)) {
+        if (older->kind == newer->kind &&
+            (older->encoding == ENCODING_SIGNED) != (newer->encoding == ENCODING_SIGNED))
             return CHANGE_SIGNEDNESS;
-        return old->kind == new->kind &&same_text(old->name, new->name) ? CHANGE_NONE
-                                                                        : CHANGE_SPELLING;
+        return older->kind == newer->kind && same_text(older->name, newer->name) ? CHANGE_NONE
+                                                                                 : CHANGE_SPELLING;
     }
-    if ((old->encoding == ENCODING_BOOLEAN && is_integer(new, walk->usage)) ||
-        (new->encoding == ENCODING_BOOLEAN &&is_integer(old, walk->usage)))
-        return compare_with_boolean(walk, new->encoding == ENCODING_BOOLEAN);
-    if (old->kind != new->kind || old->encoding != new->encoding)
+    if ((older->encoding == ENCODING_BOOLEAN && is_integer(newer, walk->usage)) ||
+        (newer->encoding == ENCODING_BOOLEAN && is_integer(older, walk->usage)))
+        return compare_with_boolean(walk, newer->encoding == ENCODING_BOOLEAN);
+    if (older->kind != newer->kind || older->encoding != newer->encoding)
         return CHANGE_REPRESENTATION;
-    if (same_text(old->name, new->name))
+    if (same_text(older->name, newer->name))
         return CHANGE_NONE;
     const struct architecture *architecture = walk->differ->architecture;
-    bool differs = old->encoding == ENCODING_OTHER ||
-                   has_unusual_format(architecture, old) != has_unusual_format(architecture, new);
+    bool differs = older->encoding == ENCODING_OTHER || has_unusual_format(architecture, older) !=
+                                                            has_unusual_format(architecture, newer);
     return differs ? CHANGE_REPRESENTATION : CHANGE_NONE;
 }
 
@@ -111,11 +111,11 @@ static bool is_held_by_value(const struct walk *walk)
 static void match_tags(struct walk *walk, type_id old_id, type_id new_id)
 {
     struct differ *differ = walk->differ;
-    const struct type *old = type_at(differ->old.table, old_id),
-                      *new = type_at(differ->new.table, new_id);
-    if (are_distinct_tags(differ, walk->site.pair, old, new))
+    const struct type *older = type_at(differ->older.table, old_id),
+                      *newer = type_at(differ->newer.table, new_id);
+    if (are_distinct_tags(differ, walk->site.pair, older, newer))
         note(walk, CHANGE_REPRESENTATION);
-    else if (is_held_by_value(walk) || !is_opaque(differ, walk->site.pair, old))
+    else if (is_held_by_value(walk) || !is_opaque(differ, walk->site.pair, older))
         queue(walk, old_id, new_id, true);
 }
 
@@ -123,40 +123,40 @@ static void match_tags(struct walk *walk, type_id old_id, type_id new_id)
 static bool stops_at_typedef(struct walk *walk)
 {
     struct differ *differ = walk->differ;
-    const struct type *old = type_at(differ->old.table, walk->old),
-                      *new = type_at(differ->new.table, walk->new);
-    type_id old_id = old->kind == TYPE_QUALIFIED ? old->target : walk->old;
-    type_id new_id = new->kind == TYPE_QUALIFIED ? new->target : walk->new;
-    const struct type *old_name = type_at(differ->old.table, old_id),
-                      *new_name = type_at(differ->new.table, new_id);
+    const struct type *older = type_at(differ->older.table, walk->older),
+                      *newer = type_at(differ->newer.table, walk->newer);
+    type_id old_id = older->kind == TYPE_QUALIFIED ? older->target : walk->older;
+    type_id new_id = newer->kind == TYPE_QUALIFIED ? newer->target : walk->newer;
+    const struct type *old_name = type_at(differ->older.table, old_id),
+                      *new_name = type_at(differ->newer.table, new_id);
     walk->through_typedef |= old_name->kind == TYPE_TYPEDEF || new_name->kind == TYPE_TYPEDEF;
     if (old_name->kind != TYPE_TYPEDEF || new_name->kind != TYPE_TYPEDEF ||
         !same_text(old_name->name, new_name->name))
         return false;
     // Whether a typedef of void may change depends on the use: a handle may, a result may not.
     if (!walk->behind_pointer && walk->usage != USE_BY_NAME &&
-        (old->resolved == VOID_TYPE) != (new->resolved == VOID_TYPE))
+        (older->resolved == VOID_TYPE) != (newer->resolved == VOID_TYPE))
         return false;
     // Nor may a _Bool become a byte where a function returns it.
     if (walk->site.is_result && !walk->behind_pointer &&
         pair_at(differ, walk->site.pair)->is_symbol &&
-        type_at(differ->old.table, old->resolved)->encoding == ENCODING_BOOLEAN &&
-        type_at(differ->new.table, new->resolved)->encoding != ENCODING_BOOLEAN &&
-        old->size == new->size)
+        type_at(differ->older.table, older->resolved)->encoding == ENCODING_BOOLEAN &&
+        type_at(differ->newer.table, newer->resolved)->encoding != ENCODING_BOOLEAN &&
+        older->size == newer->size)
         return false;
     unsigned inner = old_name->total_qualifiers | new_name->total_qualifiers;
-    walk->old_qualifiers |= old->total_qualifiers | inner;
-    walk->new_qualifiers |= new->total_qualifiers | inner;
+    walk->old_qualifiers |= older->total_qualifiers | inner;
+    walk->new_qualifiers |= newer->total_qualifiers | inner;
     compare_qualifiers(walk);
     queue(walk, old_id, new_id, true);
 
     // The typedef's own comparison takes it that the struct may be opaque.
-    old_id = element_of(differ->old.table, old_id);
-    new_id = element_of(differ->new.table, new_id);
-    old = type_at(differ->old.table, old_id);
-    new = type_at(differ->new.table, new_id);
-    if (is_held_by_value(walk) && is_tagged(old) && is_tagged(new) &&
-        is_record(old) == is_record(new) && is_opaque(differ, walk->site.pair, old))
+    old_id = element_of(differ->older.table, old_id);
+    new_id = element_of(differ->newer.table, new_id);
+    older = type_at(differ->older.table, old_id);
+    newer = type_at(differ->newer.table, new_id);
+    if (is_held_by_value(walk) && is_tagged(older) && is_tagged(newer) &&
+        is_record(older) == is_record(newer) && is_opaque(differ, walk->site.pair, older))
         queue(walk, old_id, new_id, true);
     return true;
 }
@@ -174,30 +174,31 @@ static type_id innermost_array(const struct type_table *table, type_id id)
 }
 
 // Rows that are laid end to end, or one row that is cut into several, keep every element in place.
-static bool match_flattened(struct walk *walk, const struct type *old, const struct type *new)
+static bool match_flattened(struct walk *walk, const struct type *older, const struct type *newer)
 {
-    type_id old_row = innermost_array(walk->differ->old.table, walk->old);
-    type_id new_row = innermost_array(walk->differ->new.table, walk->new);
-    if ((old_row == walk->old) == (new_row == walk->new) || old->size != new->size || !old->size)
+    type_id old_row = innermost_array(walk->differ->older.table, walk->older);
+    type_id new_row = innermost_array(walk->differ->newer.table, walk->newer);
+    if ((old_row == walk->older) == (new_row == walk->newer) || older->size != newer->size ||
+        !older->size)
         return false;
-    walk->old = old_row;
-    walk->new = new_row;
+    walk->older = old_row;
+    walk->newer = new_row;
     return true;
 }
 
-static bool match_arrays(struct walk *walk, const struct type *old, const struct type *new)
+static bool match_arrays(struct walk *walk, const struct type *older, const struct type *newer)
 {
-    if ((old->flags ^ new->flags) & FLAG_VECTOR) {
+    if ((older->flags ^ newer->flags) & FLAG_VECTOR) {
         note(walk, CHANGE_REPRESENTATION);
         return false;
     }
-    walk->in_pointed_array = walk->behind_pointer && is_plain_array(old);
+    walk->in_pointed_array = walk->behind_pointer && is_plain_array(older);
     // Any change in size is then the finding of the struct or object that holds the array.
     bool flexible =
-        !old->length || new->flags &FLAG_UNBOUNDED || (old->length == 1 && !new->length);
-    if (match_flattened(walk, old, new))
+        !older->length || newer->flags & FLAG_UNBOUNDED || (older->length == 1 && !newer->length);
+    if (match_flattened(walk, older, newer))
         note(walk, CHANGE_SPELLING);
-    else if (old->length != new->length)
+    else if (older->length != newer->length)
         note(walk, flexible ? CHANGE_SPELLING : CHANGE_REPRESENTATION);
     return true;
 }
@@ -206,14 +207,16 @@ static bool match_arrays(struct walk *walk, const struct type *old, const struct
 static void compare_pointee_alignments(struct walk *walk)
 {
     const struct differ *differ = walk->differ;
-    const struct type *old = type_at(differ->old.table, walk->old),
-                      *new = type_at(differ->new.table, walk->new);
-    bool by_typedef = old->alignment != type_resolved(differ->old.table, walk->old)->alignment ||
-                      new->alignment != type_resolved(differ->new.table, walk->new)->alignment;
-    if (!by_typedef || old->alignment == new->alignment || !old->size || !new->size ||
-        !knows_typedef_alignments(differ->old.part) || !knows_typedef_alignments(differ->new.part))
+    const struct type *older = type_at(differ->older.table, walk->older),
+                      *newer = type_at(differ->newer.table, walk->newer);
+    bool by_typedef =
+        older->alignment != type_resolved(differ->older.table, walk->older)->alignment ||
+        newer->alignment != type_resolved(differ->newer.table, walk->newer)->alignment;
+    if (!by_typedef || older->alignment == newer->alignment || !older->size || !newer->size ||
+        !knows_typedef_alignments(differ->older.part) ||
+        !knows_typedef_alignments(differ->newer.part))
         return;
-    bool harmless = (new->alignment > old->alignment) == walk->site.is_result;
+    bool harmless = (newer->alignment > older->alignment) == walk->site.is_result;
     note(walk, harmless ? CHANGE_SPELLING : CHANGE_REPRESENTATION);
 }
 
@@ -223,13 +226,13 @@ static bool points_at_void(const struct type_table *table, const struct type *ty
 }
 
 // void * stands for any pointer, but against void ** it is a level that was added or dropped.
-static enum change compare_with_void(const struct walk *walk, const struct type *old,
-                                     const struct type *new)
+static enum change compare_with_void(const struct walk *walk, const struct type *older,
+                                     const struct type *newer)
 {
-    if (old->kind == new->kind)
+    if (older->kind == newer->kind)
         return CHANGE_NONE;
-    return !walk->behind_pointer || points_at_void(walk->differ->old.table, old) ||
-                   points_at_void(walk->differ->new.table, new)
+    return !walk->behind_pointer || points_at_void(walk->differ->older.table, older) ||
+                   points_at_void(walk->differ->newer.table, newer)
                ? CHANGE_REPRESENTATION
                : CHANGE_POINTEE;
 }
@@ -240,43 +243,44 @@ static bool match_level(struct walk *walk)
     struct differ *differ = walk->differ;
     if (walk->behind_pointer)
         compare_pointee_alignments(walk);
-    walk->old_qualifiers |= type_at(differ->old.table, walk->old)->total_qualifiers;
-    walk->new_qualifiers |= type_at(differ->new.table, walk->new)->total_qualifiers;
-    walk->old = type_at(differ->old.table, walk->old)->resolved;
-    walk->new = type_at(differ->new.table, walk->new)->resolved;
-    const struct type *old = type_at(differ->old.table, walk->old),
-                      *new = type_at(differ->new.table, walk->new);
-    if (old->kind == TYPE_ARRAY && new->kind == TYPE_ARRAY)
-        return match_arrays(walk, old, new);
-    if (old->kind != TYPE_FUNCTION)
+    walk->old_qualifiers |= type_at(differ->older.table, walk->older)->total_qualifiers;
+    walk->new_qualifiers |= type_at(differ->newer.table, walk->newer)->total_qualifiers;
+    walk->older = type_at(differ->older.table, walk->older)->resolved;
+    walk->newer = type_at(differ->newer.table, walk->newer)->resolved;
+    const struct type *older = type_at(differ->older.table, walk->older),
+                      *newer = type_at(differ->newer.table, walk->newer);
+    if (older->kind == TYPE_ARRAY && newer->kind == TYPE_ARRAY)
+        return match_arrays(walk, older, newer);
+    if (older->kind != TYPE_FUNCTION)
         compare_qualifiers(walk);
 
-    if (old->kind == TYPE_POINTER && new->kind == TYPE_POINTER) {
+    if (older->kind == TYPE_POINTER && newer->kind == TYPE_POINTER) {
         walk->behind_pointer = true;
         return !differ->stop_at_pointers;
     }
-    if (old->kind == TYPE_VOID || new->kind == TYPE_VOID) {
-        note(walk, compare_with_void(walk, old, new));
-    } else if (is_tagged(old) && is_tagged(new) && is_record(old) == is_record(new)) {
-        match_tags(walk, walk->old, walk->new);
-    } else if (old->kind == TYPE_FUNCTION && new->kind == TYPE_FUNCTION) {
-        queue(walk, walk->old, walk->new, walk->through_typedef);
-    } else if ((old->kind == TYPE_BASE || old->kind == TYPE_ENUM) &&
-               (new->kind == TYPE_BASE || new->kind == TYPE_ENUM)) {
-        note(walk, compare_scalars(walk, old, new));
+    if (older->kind == TYPE_VOID || newer->kind == TYPE_VOID) {
+        note(walk, compare_with_void(walk, older, newer));
+    } else if (is_tagged(older) && is_tagged(newer) && is_record(older) == is_record(newer)) {
+        match_tags(walk, walk->older, walk->newer);
+    } else if (older->kind == TYPE_FUNCTION && newer->kind == TYPE_FUNCTION) {
+        queue(walk, walk->older, walk->newer, walk->through_typedef);
+    } else if ((older->kind == TYPE_BASE || older->kind == TYPE_ENUM) &&
+               (newer->kind == TYPE_BASE || newer->kind == TYPE_ENUM)) {
+        note(walk, compare_scalars(walk, older, newer));
     } else {
         note(walk, CHANGE_REPRESENTATION);
     }
     return false;
 }
 
-enum change match_types(struct differ *differ, struct site site, type_id old, type_id new,
+enum change match_types(struct differ *differ, struct site site, type_id older, type_id newer,
                         enum usage usage)
 {
-    struct walk walk = {.differ = differ, .site = site, .old = old, .new = new, .usage = usage};
+    struct walk walk = {
+        .differ = differ, .site = site, .older = older, .newer = newer, .usage = usage};
     while (!stops_at_typedef(&walk) && match_level(&walk)) {
-        walk.old = type_at(differ->old.table, walk.old)->target;
-        walk.new = type_at(differ->new.table, walk.new)->target;
+        walk.older = type_at(differ->older.table, walk.older)->target;
+        walk.newer = type_at(differ->newer.table, walk.newer)->target;
     }
     return walk.change;
 }
@@ -295,7 +299,7 @@ static const char *spell_with_meaning(struct arena *arena, const struct type_tab
 }
 
 void report_change(struct differ *differ, struct site site, enum change change,
-                   enum rule_id breaking_rule, type_id old, type_id new)
+                   enum rule_id breaking_rule, type_id older, type_id newer)
 {
     const enum rule_id by_change[] = {
         [CHANGE_SPELLING] = RULE_TYPE_RESPELLED,      [CHANGE_SIGNEDNESS] = RULE_SIGNEDNESS_CHANGED,
@@ -304,11 +308,11 @@ void report_change(struct differ *differ, struct site site, enum change change,
     };
     if (change == CHANGE_NONE)
         return;
-    const char *old_value = spell_with_meaning(differ->arena, differ->old.table, old);
-    const char *new_value = spell_with_meaning(differ->arena, differ->new.table, new);
+    const char *old_value = spell_with_meaning(differ->arena, differ->older.table, older);
+    const char *new_value = spell_with_meaning(differ->arena, differ->newer.table, newer);
     struct finding *finding = report_at(differ, site, by_change[change], old_value, new_value);
-    uint64_t old_size = type_at(differ->old.table, old)->size,
-             new_size = type_at(differ->new.table, new)->size;
+    uint64_t old_size = type_at(differ->older.table, older)->size,
+             new_size = type_at(differ->newer.table, newer)->size;
     if (change == CHANGE_REPRESENTATION && old_size != new_size && old_size && new_size)
         finding->detail = arena_printf(
             differ->arena, "It takes %" PRIu64 " bytes, not %" PRIu64 ".", new_size, old_size);
@@ -316,16 +320,16 @@ void report_change(struct differ *differ, struct site site, enum change change,
 
 void compare_typedefs(struct differ *differ, uint32_t number)
 {
-    const struct type *old = type_at(differ->old.table, pair_at(differ, number)->old_type);
-    const struct type *new = type_at(differ->new.table, pair_at(differ, number)->new_type);
-    const struct type *old_target = type_at(differ->old.table, old->target);
-    const struct type *new_target = type_at(differ->new.table, new->target);
+    const struct type *older = type_at(differ->older.table, pair_at(differ, number)->old_type);
+    const struct type *newer = type_at(differ->newer.table, pair_at(differ, number)->new_type);
+    const struct type *old_target = type_at(differ->older.table, older->target);
+    const struct type *new_target = type_at(differ->newer.table, newer->target);
     struct site site = {.pair = number};
-    enum change change = match_types(differ, site, old->target, new->target, USE_BY_NAME);
+    enum change change = match_types(differ, site, older->target, newer->target, USE_BY_NAME);
     // A handle that gained or lost its type.
     if ((old_target->resolved == VOID_TYPE) != (new_target->resolved == VOID_TYPE))
         change = CHANGE_POINTEE;
-    report_change(differ, site, change, RULE_TYPEDEF_CHANGED, old->target, new->target);
+    report_change(differ, site, change, RULE_TYPEDEF_CHANGED, older->target, newer->target);
     if (change != CHANGE_REPRESENTATION)
         report_realignment(differ, number);
 }

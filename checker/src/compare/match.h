@@ -22,9 +22,9 @@ enum usage {
 };
 
 // Queues the pairs that it meets.
-enum change match_types(struct differ *differ, struct site site, type_id old, type_id new,
+enum change match_types(struct differ *differ, struct site site, type_id older, type_id newer,
                         enum usage usage);
 
 // Reports a change, if there is one, under `breaking_rule` or the milder rule that fits.
 void report_change(struct differ *differ, struct site site, enum change change,
-                   enum rule_id breaking_rule, type_id old, type_id new);
+                   enum rule_id breaking_rule, type_id older, type_id newer);

@@ -62,7 +62,7 @@ void bind_imports(const struct process_image *image, binding_list *bindings)
 
 struct checker {
     const struct process_image *image;
-    const model_list *old;
+    const model_list *older;
     struct comparison *comparison;
     struct name_map by_name;      // 1 + a place among the dependencies
     struct name_map glibc;        // the names of the C library's parts
@@ -147,7 +147,7 @@ static void check_versions(struct checker *checker, const struct linkage *file)
 
 static bool was_in_old_library(const struct checker *checker, const char *name)
 {
-    FOR_EACH (model, *checker->old)
+    FOR_EACH (model, *checker->older)
         if (part_find_symbol(&(*model)->exports, name))
             return true;
     return false;
@@ -221,9 +221,9 @@ static void report_undecided(struct checker *checker)
 }
 
 void check_loading(const struct process_image *image, const binding_list *bindings,
-                   const model_list *old, struct comparison *comparison)
+                   const model_list *older, struct comparison *comparison)
 {
-    struct checker checker = {.image = image, .old = old, .comparison = comparison};
+    struct checker checker = {.image = image, .older = older, .comparison = comparison};
     if (!image->program->is_program)
         checker.unknown_provider = "the program that loads this library";
     note_glibc_parts(&checker, image->program);

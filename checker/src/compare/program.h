@@ -21,20 +21,20 @@ void bind_imports(const struct process_image *image, binding_list *bindings);
 // Adds what the loader would refuse or get wrong. The old libraries, if any, tell where a missing
 // symbol came from. The image and the models must outlive the comparison.
 void check_loading(const struct process_image *image, const binding_list *bindings,
-                   const model_list *old, struct comparison *comparison);
+                   const model_list *older, struct comparison *comparison);
 
-// Whether the program uses a symbol of `old` that `provider` now defines.
-bool provider_replaces(const binding_list *bindings, const struct model *old,
+// Whether the program uses a symbol of `older` that `provider` now defines.
+bool provider_replaces(const binding_list *bindings, const struct model *older,
                        const struct linkage *provider);
 
 // Adds the changes to such symbols and to their types. Follows check_loading, and leaves to it
-// what it has judged. `new` is the model of `provider`.
-void compare_used_symbols(const binding_list *bindings, const struct model *old,
-                          const struct linkage *provider, const struct model *new,
+// what it has judged. `newer` is the model of `provider`.
+void compare_used_symbols(const binding_list *bindings, const struct model *older,
+                          const struct linkage *provider, const struct model *newer,
                           const struct compare_options *options, struct comparison *comparison);
 
 // Adds the constants and enumerators that changed between the two models' headers. Any program may
 // hold their values.
-void compare_compiled_in_values(const struct model *old, const struct model *new,
+void compare_compiled_in_values(const struct model *older, const struct model *newer,
                                 const struct compare_options *options,
                                 struct comparison *comparison);

@@ -2,7 +2,7 @@
 #include "compare/program.h"
 
 struct usage {
-    const struct model *old, *new;
+    const struct model *older, *newer;
     bool *used, *copied; // by place among the old exports
 };
 
@@ -13,35 +13,36 @@ static bool is_meant_by(const struct symbol *symbol, const struct symbol *refere
 }
 
 // The old export that the import was linked to, if `provider` now stands in for it.
-static const struct symbol *replaced_symbol(const struct binding *binding, const struct part *old,
+static const struct symbol *replaced_symbol(const struct binding *binding, const struct part *older,
                                             const struct linkage *provider)
 {
     if (binding->provider != provider || binding->importer_is_given)
         return NULL;
     const struct symbol *reference = &binding->import->symbol;
-    const struct symbol *symbol = part_find_symbol(old, reference->name);
-    for (; symbol && symbol <= &VEC_LAST(old->symbols) && same_text(symbol->name, reference->name);
+    const struct symbol *symbol = part_find_symbol(older, reference->name);
+    for (;
+         symbol && symbol <= &VEC_LAST(older->symbols) && same_text(symbol->name, reference->name);
          symbol++)
         if (is_meant_by(symbol, reference))
             return symbol;
     return NULL;
 }
 
-bool provider_replaces(const binding_list *bindings, const struct model *old,
+bool provider_replaces(const binding_list *bindings, const struct model *older,
                        const struct linkage *provider)
 {
     FOR_EACH (binding, *bindings)
-        if (replaced_symbol(binding, &old->exports, provider))
+        if (replaced_symbol(binding, &older->exports, provider))
             return true;
     return false;
 }
 
 // By name, for a declaration in the headers or a finding's subject.
-static bool is_marked(const struct part *old, const bool *marks, const char *name)
+static bool is_marked(const struct part *older, const bool *marks, const char *name)
 {
-    const struct symbol *symbol = part_find_symbol(old, name);
-    for (; symbol && symbol <= &VEC_LAST(old->symbols) && same_text(symbol->name, name); symbol++)
-        if (marks[symbol - old->symbols.items])
+    const struct symbol *symbol = part_find_symbol(older, name);
+    for (; symbol && symbol <= &VEC_LAST(older->symbols) && same_text(symbol->name, name); symbol++)
+        if (marks[symbol - older->symbols.items])
             return true;
     return false;
 }
@@ -49,10 +50,10 @@ static bool is_marked(const struct part *old, const bool *marks, const char *nam
 static bool is_used(const void *context, const struct symbol *symbol)
 {
     const struct usage *usage = context;
-    const struct part *old = &usage->old->exports;
-    size_t place = ((uintptr_t)symbol - (uintptr_t)old->symbols.items) / sizeof *symbol;
-    return place < old->symbols.count ? usage->used[place]
-                                      : is_marked(old, usage->used, symbol->name);
+    const struct part *older = &usage->older->exports;
+    size_t place = ((uintptr_t)symbol - (uintptr_t)older->symbols.items) / sizeof *symbol;
+    return place < older->symbols.count ? usage->used[place]
+                                        : is_marked(older, usage->used, symbol->name);
 }
 
 static bool is_opaque_object(const struct part *headers, const char *name)
@@ -64,17 +65,18 @@ static bool is_opaque_object(const struct part *headers, const char *name)
 // Whoever reaches an object in the library, not in a copy, is unharmed if more follows it.
 static bool only_grew_longer(const struct usage *usage, const char *name)
 {
-    const struct part *old = &usage->old->exports, *new = &usage->new->exports;
-    const struct symbol *before = part_find_symbol(old, name), *after = part_find_symbol(new, name);
+    const struct part *older = &usage->older->exports, *newer = &usage->newer->exports;
+    const struct symbol *before = part_find_symbol(older, name),
+                        *after = part_find_symbol(newer, name);
     if (!before || !after || after->size < before->size)
         return false;
     if (!before->type || !after->type)
         return true;
-    const struct type *old_type = type_resolved(&old->table, before->type);
-    const struct type *new_type = type_resolved(&new->table, after->type);
+    const struct type *old_type = type_resolved(&older->table, before->type);
+    const struct type *new_type = type_resolved(&newer->table, after->type);
     return old_type->kind == TYPE_ARRAY && new_type->kind == TYPE_ARRAY &&
-           type_at(&old->table, old_type->target)->size ==
-               type_at(&new->table, new_type->target)->size;
+           type_at(&older->table, old_type->target)->size ==
+               type_at(&newer->table, new_type->target)->size;
 }
 
 static bool is_felt(const struct usage *usage, const struct finding *finding, const char *name)
@@ -89,10 +91,10 @@ static bool is_felt(const struct usage *usage, const struct finding *finding, co
     case RULE_OBJECT_BECAME_PROTECTED:
         return false;
     case RULE_OBJECT_SIZE_CHANGED:
-        return !is_marked(&usage->old->exports, usage->copied, name) &&
-               !is_opaque_object(&usage->old->headers, name) && !only_grew_longer(usage, name);
+        return !is_marked(&usage->older->exports, usage->copied, name) &&
+               !is_opaque_object(&usage->older->headers, name) && !only_grew_longer(usage, name);
     case RULE_OBJECT_BECAME_READ_ONLY:
-        return !is_marked(&usage->old->exports, usage->copied, name);
+        return !is_marked(&usage->older->exports, usage->copied, name);
     default:
         return finding_verdict(finding) != VERDICT_COMPATIBLE;
     }
@@ -115,20 +117,20 @@ static void keep_felt_subjects(const struct usage *usage, struct finding *findin
     finding->subjects.count = kept;
 }
 
-void compare_used_symbols(const binding_list *bindings, const struct model *old,
-                          const struct linkage *provider, const struct model *new,
+void compare_used_symbols(const binding_list *bindings, const struct model *older,
+                          const struct linkage *provider, const struct model *newer,
                           const struct compare_options *options, struct comparison *comparison)
 {
-    AUTO_FREE bool *used = allocate(old->exports.symbols.count, sizeof *used);
-    AUTO_FREE bool *copied = allocate(old->exports.symbols.count, sizeof *copied);
+    AUTO_FREE bool *used = allocate(older->exports.symbols.count, sizeof *used);
+    AUTO_FREE bool *copied = allocate(older->exports.symbols.count, sizeof *copied);
     FOR_EACH (binding, *bindings) {
-        const struct symbol *symbol = replaced_symbol(binding, &old->exports, provider);
+        const struct symbol *symbol = replaced_symbol(binding, &older->exports, provider);
         if (symbol) {
-            used[symbol - old->exports.symbols.items] = true;
-            copied[symbol - old->exports.symbols.items] |= binding->import->copied;
+            used[symbol - older->exports.symbols.items] = true;
+            copied[symbol - older->exports.symbols.items] |= binding->import->copied;
         }
     }
-    const struct usage usage = {old, new, used, copied};
+    const struct usage usage = {older, newer, used, copied};
     // What a program uses matters to it, whether or not a header declares it.
     const char *everything = "*";
     struct public_patterns patterns = *options->patterns;
@@ -142,7 +144,7 @@ void compare_used_symbols(const binding_list *bindings, const struct model *old,
     struct comparison earlier = {.findings = comparison->findings};
     size_t by_name = comparison->checked_by_name, by_type = comparison->checked_by_type;
     comparison->findings = (struct comparison){0}.findings;
-    compare_models(old, new, &narrowed, comparison);
+    compare_models(older, newer, &narrowed, comparison);
     struct comparison changes = {.findings = comparison->findings};
     comparison->findings = earlier.findings;
     size_t typed = comparison->checked_by_type - by_type;
@@ -164,12 +166,14 @@ void compare_used_symbols(const binding_list *bindings, const struct model *old,
     free(changes.findings.items);
 }
 
-void compare_compiled_in_values(const struct model *old, const struct model *new,
+void compare_compiled_in_values(const struct model *older, const struct model *newer,
                                 const struct compare_options *options,
                                 struct comparison *comparison)
 {
-    const struct model old_headers = {.architecture = new->architecture, .headers = old->headers};
-    const struct model new_headers = {.architecture = new->architecture, .headers = new->headers};
+    const struct model old_headers = {.architecture = newer->architecture,
+                                      .headers = older->headers};
+    const struct model new_headers = {.architecture = newer->architecture,
+                                      .headers = newer->headers};
     CLEANUP(comparison_deinit) struct comparison all = {0};
     compare_models(&old_headers, &new_headers, options, &all);
     struct arena *arena = &comparison->arena;

@@ -32,12 +32,12 @@ static bool is_evidently_packed(const struct type_table *table, const struct typ
 
 // Packing shows only in a member that is out of line. If just one side has such a member, and
 // nothing has moved, the other is as likely to be packed.
-static bool may_both_be_packed(const struct differ *differ, const struct type *old,
-                               const struct type *new)
+static bool may_both_be_packed(const struct differ *differ, const struct type *older,
+                               const struct type *newer)
 {
-    if (old->alignment < new->alignment)
-        return !declares_its_alignment(new) && is_evidently_packed(differ->old.table, old);
-    return !declares_its_alignment(old) && is_evidently_packed(differ->new.table, new);
+    if (older->alignment < newer->alignment)
+        return !declares_its_alignment(newer) && is_evidently_packed(differ->older.table, older);
+    return !declares_its_alignment(older) && is_evidently_packed(differ->newer.table, newer);
 }
 
 static bool declares_another(const struct type_table *table, const struct type *name)
@@ -53,18 +53,20 @@ bool knows_typedef_alignments(const struct part *part)
            (part->unknown & (UNKNOWN_ATOMIC | UNKNOWN_CONVENTION)) != UNKNOWN_ATOMIC;
 }
 
-static bool is_proven(const struct differ *differ, const struct type *old, const struct type *new)
+static bool is_proven(const struct differ *differ, const struct type *older,
+                      const struct type *newer)
 {
-    if ((old->flags | new->flags) & FLAG_EXACT_ALIGNMENT)
-        return (old->flags & FLAG_EXACT_ALIGNMENT) == (new->flags &FLAG_EXACT_ALIGNMENT);
-    if ((differ->old.part->unknown ^ differ->new.part->unknown) & UNKNOWN_ALIGNMENT)
+    if ((older->flags | newer->flags) & FLAG_EXACT_ALIGNMENT)
+        return (older->flags & FLAG_EXACT_ALIGNMENT) == (newer->flags & FLAG_EXACT_ALIGNMENT);
+    if ((differ->older.part->unknown ^ differ->newer.part->unknown) & UNKNOWN_ALIGNMENT)
         return false;
-    if (old->kind != TYPE_TYPEDEF)
-        return !may_both_be_packed(differ, old, new);
-    return old->size &&
-           knows_typedef_alignments(differ->old.part) ==
-               knows_typedef_alignments(differ->new.part) &&
-           (declares_another(differ->old.table, old) || declares_another(differ->new.table, new));
+    if (older->kind != TYPE_TYPEDEF)
+        return !may_both_be_packed(differ, older, newer);
+    return older->size &&
+           knows_typedef_alignments(differ->older.part) ==
+               knows_typedef_alignments(differ->newer.part) &&
+           (declares_another(differ->older.table, older) ||
+            declares_another(differ->newer.table, newer));
 }
 
 static bool measures(const struct type *declared, const struct type *type)
@@ -74,26 +76,26 @@ static bool measures(const struct type *declared, const struct type *type)
 
 struct realignment find_realignment(const struct differ *differ, type_id old_id, type_id new_id)
 {
-    const struct type *old = type_at(differ->old.table, old_id);
-    const struct type *new = type_at(differ->new.table, new_id);
-    const struct type *old_declared = declared_record(&differ->old, old);
-    const struct type *new_declared = declared_record(&differ->new, new);
-    if (measures(old_declared, old) && measures(new_declared, new)) {
-        old = old_declared;
-        new = new_declared;
+    const struct type *older = type_at(differ->older.table, old_id);
+    const struct type *newer = type_at(differ->newer.table, new_id);
+    const struct type *old_declared = declared_record(&differ->older, older);
+    const struct type *new_declared = declared_record(&differ->newer, newer);
+    if (measures(old_declared, older) && measures(new_declared, newer)) {
+        older = old_declared;
+        newer = new_declared;
     }
-    if (old->alignment == new->alignment || !is_proven(differ, old, new))
+    if (older->alignment == newer->alignment || !is_proven(differ, older, newer))
         return (struct realignment){0};
-    return (struct realignment){old->alignment, new->alignment};
+    return (struct realignment){older->alignment, newer->alignment};
 }
 
 void report_realignment(struct differ *differ, uint32_t pair)
 {
     struct realignment change =
         find_realignment(differ, pair_at(differ, pair)->old_type, pair_at(differ, pair)->new_type);
-    if (change.old != change.new)
+    if (change.older != change.newer)
         report_at(differ, (struct site){.pair = pair}, RULE_TYPE_ALIGNMENT_CHANGED,
-                  spell_integer(differ->arena, change.old, false),
-                  spell_integer(differ->arena, change.new, false))
+                  spell_integer(differ->arena, change.older, false),
+                  spell_integer(differ->arena, change.newer, false))
             ->unit = "bytes";
 }

@@ -4,11 +4,11 @@
 #include "compare/differ.h"
 
 struct realignment {
-    uint32_t old, new; // both 0 if there is none
+    uint32_t older, newer; // both 0 if there is none
 };
 
 // For two typedefs, or two structs or unions. A typedef answers only for what it declares itself.
-struct realignment find_realignment(const struct differ *differ, type_id old, type_id new);
+struct realignment find_realignment(const struct differ *differ, type_id older, type_id newer);
 
 void report_realignment(struct differ *differ, uint32_t pair);
 

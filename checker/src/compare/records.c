@@ -14,7 +14,7 @@
 struct record_diff {
     struct differ *differ;
     uint32_t pair;
-    const struct type *old, *new;
+    const struct type *older, *newer;
     struct field_match fields;
     span_set moved_bits, removed_bits; // of the old members
     size_t first_finding;
@@ -22,9 +22,9 @@ struct record_diff {
     uint64_t first_cause; // the first old bit after which a break explains any shift
 };
 
-static const struct field *partner_of(const struct record_diff *diff, const struct field *old)
+static const struct field *partner_of(const struct record_diff *diff, const struct field *older)
 {
-    return old->partner ? &diff->fields.new.items[old->partner - 1] : NULL;
+    return older->partner ? &diff->fields.newer.items[older->partner - 1] : NULL;
 }
 
 static const char *spell_offset(struct arena *arena, uint64_t bits)
@@ -49,12 +49,12 @@ static struct site site_of(const struct record_diff *diff, const struct field *f
 }
 
 static struct finding *report_field(struct record_diff *diff, enum rule_id rule,
-                                    const struct field *old, const struct field *new)
+                                    const struct field *older, const struct field *newer)
 {
     struct differ *differ = diff->differ;
-    return report_at(differ, site_of(diff, old ? old : new), rule,
-                     old ? spell_field(differ->arena, differ->old.table, old) : NULL,
-                     new ? spell_field(differ->arena, differ->new.table, new) : NULL);
+    return report_at(differ, site_of(diff, older ? older : newer), rule,
+                     older ? spell_field(differ->arena, differ->older.table, older) : NULL,
+                     newer ? spell_field(differ->arena, differ->newer.table, newer) : NULL);
 }
 
 static void note_cause(struct record_diff *diff, uint64_t bit)
@@ -63,63 +63,63 @@ static void note_cause(struct record_diff *diff, uint64_t bit)
 }
 
 // An array without a size at the end is a flexible one, which owns all that follows it.
-static struct span span_of(const struct record_diff *diff, const struct field *old)
+static struct span span_of(const struct record_diff *diff, const struct field *older)
 {
-    const struct type *type = type_resolved(diff->differ->old.table, old->type);
+    const struct type *type = type_resolved(diff->differ->older.table, older->type);
     bool flexible =
         type->flags & FLAG_UNBOUNDED ||
-        (type->kind == TYPE_ARRAY && !type->length && old == &VEC_LAST(diff->fields.old) &&
-         !is_end_marker_name(diff->differ->patterns, old->name));
-    return (struct span){old->start, flexible ? UINT64_MAX : old->end};
+        (type->kind == TYPE_ARRAY && !type->length && older == &VEC_LAST(diff->fields.older) &&
+         !is_end_marker_name(diff->differ->patterns, older->name));
+    return (struct span){older->start, flexible ? UINT64_MAX : older->end};
 }
 
 // True only if the comparison of the member's own type reports it.
-static bool is_realigned(const struct differ *differ, type_id old, type_id new)
+static bool is_realigned(const struct differ *differ, type_id older, type_id newer)
 {
-    const struct type *old_type = type_at(differ->old.table, old),
-                      *new_type = type_at(differ->new.table, new);
+    const struct type *old_type = type_at(differ->older.table, older),
+                      *new_type = type_at(differ->newer.table, newer);
     if (old_type->alignment == new_type->alignment)
         return false;
     if (old_type->kind == TYPE_TYPEDEF && new_type->kind == TYPE_TYPEDEF &&
-        same_text(old_type->name, new_type->name) && find_realignment(differ, old, new).old)
+        same_text(old_type->name, new_type->name) && find_realignment(differ, older, newer).older)
         return true;
-    old = element_of(differ->old.table, old);
-    new = element_of(differ->new.table, new);
-    return is_complete_record(type_at(differ->old.table, old)) &&
-           is_complete_record(type_at(differ->new.table, new)) &&
-           find_realignment(differ, old, new).old;
+    older = element_of(differ->older.table, older);
+    newer = element_of(differ->newer.table, newer);
+    return is_complete_record(type_at(differ->older.table, older)) &&
+           is_complete_record(type_at(differ->newer.table, newer)) &&
+           find_realignment(differ, older, newer).older;
 }
 
-static void compare_partners(struct record_diff *diff, const struct field *old,
-                             const struct field *new)
+static void compare_partners(struct record_diff *diff, const struct field *older,
+                             const struct field *newer)
 {
     struct differ *differ = diff->differ;
-    struct site site = site_of(diff, old);
-    bool bit_field = old->is_bit_field || new->is_bit_field;
-    bool resized = old->end - old->start != new->end - new->start;
-    enum change change =
-        match_types(differ, site, old->type, new->type, bit_field ? USE_BIT_FIELD : USE_BY_VALUE);
-    if (change == CHANGE_REPRESENTATION && !resized && is_reserved_space(differ, old))
+    struct site site = site_of(diff, older);
+    bool bit_field = older->is_bit_field || newer->is_bit_field;
+    bool resized = older->end - older->start != newer->end - newer->start;
+    enum change change = match_types(differ, site, older->type, newer->type,
+                                     bit_field ? USE_BIT_FIELD : USE_BY_VALUE);
+    if (change == CHANGE_REPRESENTATION && !resized && is_reserved_space(differ, older))
         change = CHANGE_SPELLING;
     if (bit_field && resized && change != CHANGE_REPRESENTATION)
         report_at(differ, site, RULE_BIT_FIELD_RESIZED,
-                  spell_integer(differ->arena, old->end - old->start, false),
-                  spell_integer(differ->arena, new->end - new->start, false))
+                  spell_integer(differ->arena, older->end - older->start, false),
+                  spell_integer(differ->arena, newer->end - newer->start, false))
             ->unit = "bits";
     else
-        report_change(differ, site, change, RULE_MEMBER_TYPE_CHANGED, old->type, new->type);
-    if (!same_text(old->name, new->name) || !same_text(old->holder, new->holder))
-        report_at(differ, site, RULE_MEMBER_RENAMED, site.member, full_name(differ->arena, new));
+        report_change(differ, site, change, RULE_MEMBER_TYPE_CHANGED, older->type, newer->type);
+    if (!same_text(older->name, newer->name) || !same_text(older->holder, newer->holder))
+        report_at(differ, site, RULE_MEMBER_RENAMED, site.member, full_name(differ->arena, newer));
 
     // An array that gains or loses its bound has had no finding of its own.
-    if ((resized && old->end > old->start && new->end > new->start) ||
-        change == CHANGE_REPRESENTATION || is_realigned(differ, old->type, new->type))
-        note_cause(diff, old->start);
+    if ((resized && older->end > older->start && newer->end > newer->start) ||
+        change == CHANGE_REPRESENTATION || is_realigned(differ, older->type, newer->type))
+        note_cause(diff, older->start);
 }
 
-static const struct field *origin_of(const struct record_diff *diff, const struct field *new)
+static const struct field *origin_of(const struct record_diff *diff, const struct field *newer)
 {
-    return &diff->fields.old.items[new->partner - 1];
+    return &diff->fields.older.items[newer->partner - 1];
 }
 
 // A trial does not look into structs or functions, so they must be the same one.
@@ -155,8 +155,8 @@ static const struct field *find_field(const struct map *numbers, const field_lis
 
 static bool loses_members(const struct record_diff *diff)
 {
-    FOR_EACH (old, diff->fields.old)
-        if (!old->partner && !old->is_reserved)
+    FOR_EACH (older, diff->fields.older)
+        if (!older->partner && !older->is_reserved)
             return true;
     return false;
 }
@@ -168,29 +168,29 @@ static void report_removed(struct record_diff *diff)
         return;
     CLEANUP(map_deinit) struct map kept = {0};
     CLEANUP(map_deinit) struct map added = {0};
-    for (size_t i = diff->fields.new.count; i--;) {
-        const struct field *new = &diff->fields.new.items[i];
-        if (!new->partner)
-            *map_slot(&added, new->start) = (uint32_t)i + 1;
-        else if (origin_of(diff, new)->start == new->start)
-            *map_slot(&kept, shape_of(differ->arena, differ->new.table, new)) = (uint32_t)i + 1;
+    for (size_t i = diff->fields.newer.count; i--;) {
+        const struct field *newer = &diff->fields.newer.items[i];
+        if (!newer->partner)
+            *map_slot(&added, newer->start) = (uint32_t)i + 1;
+        else if (origin_of(diff, newer)->start == newer->start)
+            *map_slot(&kept, shape_of(differ->arena, differ->newer.table, newer)) = (uint32_t)i + 1;
     }
-    FOR_EACH (old, diff->fields.old) {
-        if (old->partner || old->is_reserved)
+    FOR_EACH (older, diff->fields.older) {
+        if (older->partner || older->is_reserved)
             continue;
-        const struct field *twin =
-            find_field(&kept, &diff->fields.new, shape_of(differ->arena, differ->old.table, old));
-        bool has_twin = twin && are_interchangeable(diff->differ, diff->pair, old, twin);
-        if (has_twin || span_of(diff, old).end == old->start) {
-            report_field(diff, RULE_UNUSED_MEMBER_REMOVED, old, NULL);
+        const struct field *twin = find_field(&kept, &diff->fields.newer,
+                                              shape_of(differ->arena, differ->older.table, older));
+        bool has_twin = twin && are_interchangeable(diff->differ, diff->pair, older, twin);
+        if (has_twin || span_of(diff, older).end == older->start) {
+            report_field(diff, RULE_UNUSED_MEMBER_REMOVED, older, NULL);
             continue;
         }
-        const struct field *successor = find_field(&added, &diff->fields.new, old->start);
-        bool retyped = successor && same_text(successor->name, old->name);
-        report_field(diff, retyped ? RULE_MEMBER_TYPE_CHANGED : RULE_MEMBER_REMOVED, old,
+        const struct field *successor = find_field(&added, &diff->fields.newer, older->start);
+        bool retyped = successor && same_text(successor->name, older->name);
+        report_field(diff, retyped ? RULE_MEMBER_TYPE_CHANGED : RULE_MEMBER_REMOVED, older,
                      successor);
-        VEC_PUSH(diff->removed_bits, span_of(diff, old));
-        note_cause(diff, old->start);
+        VEC_PUSH(diff->removed_bits, span_of(diff, older));
+        note_cause(diff, older->start);
     }
     spans_merge(&diff->removed_bits);
 }
@@ -208,68 +208,70 @@ static int64_t explained_shift(const struct record_diff *diff, const struct fiel
     return (int64_t)(previous->end - origin_of(diff, previous)->end);
 }
 
-static bool displaces_others(const struct record_diff *diff, const struct field *new,
+static bool displaces_others(const struct record_diff *diff, const struct field *newer,
                              struct neighbours around)
 {
     int64_t shift = explained_shift(diff, around.previous);
     int64_t next_shift =
         around.next ? (int64_t)(around.next->start - origin_of(diff, around.next)->start) : shift;
     // A hole that has moved with the members around it is still a hole.
-    if (spans_overlap(&diff->moved_bits, new) && (!shift || next_shift != shift))
+    if (spans_overlap(&diff->moved_bits, newer) && (!shift || next_shift != shift))
         return true;
-    return around.next && around.next->start >= new->end &&next_shift > MAX(shift, 0);
+    return around.next && around.next->start >= newer->end && next_shift > MAX(shift, 0);
 }
 
-static void report_inserted(struct record_diff *diff, const struct field *new,
+static void report_inserted(struct record_diff *diff, const struct field *newer,
                             struct neighbours around)
 {
-    struct finding *finding = report_field(diff, RULE_MEMBER_INSERTED, NULL, new);
-    if (diff->old->size != diff->new->size)
+    struct finding *finding = report_field(diff, RULE_MEMBER_INSERTED, NULL, newer);
+    if (diff->older->size != diff->newer->size)
         finding->new_value = arena_printf(diff->differ->arena, "%s of %" PRIu64 " bytes",
-                                          finding->new_value, diff->new->size);
-    finding->detail = diff->old->size == diff->new->size
+                                          finding->new_value, diff->newer->size);
+    finding->detail = diff->older->size == diff->newer->size
                           ? "The members after it move."
                           : arena_printf(diff->differ->arena,
                                          "The members after it move, and the size was %" PRIu64 ".",
-                                         diff->old->size);
+                                         diff->older->size);
     note_cause(diff,
-               MIN(new->start, around.next ? origin_of(diff, around.next)->start : UINT64_MAX));
+               MIN(newer->start, around.next ? origin_of(diff, around.next)->start : UINT64_MAX));
     diff->size_is_reported = true;
 }
 
 static void report_added(struct record_diff *diff)
 {
-    const field_list *fields = &diff->fields.new;
+    const field_list *fields = &diff->fields.newer;
     AUTO_VEC span_set known_bits = {0};
     CLEANUP(map_deinit) struct map known_alternatives = {0};
-    FOR_EACH (new, *fields) {
-        if (new->partner) {
-            VEC_PUSH(known_bits, (struct span){new->start, new->end});
-            *map_slot(&known_alternatives, (uintptr_t)(new->alternative)) = 1;
+    FOR_EACH (newer, *fields) {
+        if (newer->partner) {
+            VEC_PUSH(known_bits, (struct span){newer->start, newer->end});
+            *map_slot(&known_alternatives, (uintptr_t)(newer->alternative)) = 1;
         }
     }
     spans_merge(&known_bits);
 
     struct neighbours around = {0};
     for (size_t i = 0, next = 0; i < fields->count; i++) {
-        const struct field *new = &fields->items[i];
-        if (new->partner)
-            around.previous = new;
-        if (new->partner || new->is_reserved || spans_overlap(&diff->removed_bits, new))
+        const struct field *newer = &fields->items[i];
+        if (newer->partner)
+            around.previous = newer;
+        if (newer->partner || newer->is_reserved || spans_overlap(&diff->removed_bits, newer))
             continue;
         while (next < fields->count && (next < i || !fields->items[next].partner))
             next++;
         around.next = next < fields->count ? &fields->items[next] : NULL;
-        int64_t old_end = (int64_t)(new->end) - explained_shift(diff, around.previous);
-        if (displaces_others(diff, new, around))
-            report_inserted(diff, new, around);
-        else if (diff->old->size != diff->new->size && old_end > (int64_t)(8 * diff->old->size))
+        int64_t old_end = (int64_t)(newer->end) - explained_shift(diff, around.previous);
+        if (displaces_others(diff, newer, around))
+            report_inserted(diff, newer, around);
+        else if (diff->older->size != diff->newer->size &&
+                 old_end > (int64_t)(8 * diff->older->size))
             diff->has_appended = true;
-        else if (new->alternative && !map_get(&known_alternatives, (uintptr_t)(new->alternative)) &&
-                 (spans_overlap(&known_bits, new) || diff->new->kind == TYPE_UNION))
-            report_field(diff, RULE_UNION_MEMBER_ADDED, NULL, new);
+        else if (newer->alternative &&
+                 !map_get(&known_alternatives, (uintptr_t)(newer->alternative)) &&
+                 (spans_overlap(&known_bits, newer) || diff->newer->kind == TYPE_UNION))
+            report_field(diff, RULE_UNION_MEMBER_ADDED, NULL, newer);
         else
-            report_field(diff, RULE_SPARE_SPACE_USED, NULL, new);
+            report_field(diff, RULE_SPARE_SPACE_USED, NULL, newer);
     }
 }
 
@@ -279,34 +281,34 @@ static void report_moved(struct record_diff *diff)
     AUTO_VEC string_list before = {0};
     AUTO_VEC string_list after = {0};
     const struct field *first = NULL, *previous = NULL;
-    FOR_EACH (old, diff->fields.old) {
-        const struct field *new = partner_of(diff, old);
-        if (!new)
+    FOR_EACH (older, diff->fields.older) {
+        const struct field *newer = partner_of(diff, older);
+        if (!newer)
             continue;
-        bool reordered = previous && previous->start < old->start &&
-                         partner_of(diff, previous)->start > new->start;
-        previous = old;
-        if (old->start == new->start || (old->start >= diff->first_cause && !reordered))
+        bool reordered = previous && previous->start < older->start &&
+                         partner_of(diff, previous)->start > newer->start;
+        previous = older;
+        if (older->start == newer->start || (older->start >= diff->first_cause && !reordered))
             continue;
-        first = first ? first : old;
+        first = first ? first : older;
         VEC_PUSH(before,
-                 arena_printf(arena, "%s at %s", old->name, spell_offset(arena, old->start)));
+                 arena_printf(arena, "%s at %s", older->name, spell_offset(arena, older->start)));
         VEC_PUSH(after,
-                 arena_printf(arena, "%s at %s", new->name, spell_offset(arena, new->start)));
+                 arena_printf(arena, "%s at %s", newer->name, spell_offset(arena, newer->start)));
     }
     if (!first)
         return;
     struct finding *finding =
         report_at(diff->differ, site_of(diff, first), RULE_MEMBER_MOVED,
                   summarise_list(arena, &before), summarise_list(arena, &after));
-    if (diff->old->size == diff->new->size || diff->has_appended ||
+    if (diff->older->size == diff->newer->size || diff->has_appended ||
         diff->first_cause != UINT64_MAX || diff->fields.hides_members)
         return;
     finding->old_value =
-        arena_printf(arena, "%s in %" PRIu64 " bytes", finding->old_value, diff->old->size);
+        arena_printf(arena, "%s in %" PRIu64 " bytes", finding->old_value, diff->older->size);
     finding->new_value =
-        arena_printf(arena, "%s in %" PRIu64 " bytes", finding->new_value, diff->new->size);
-    finding->cause = explain_resize(diff->differ, diff->old->resolved, diff->new->resolved);
+        arena_printf(arena, "%s in %" PRIu64 " bytes", finding->new_value, diff->newer->size);
+    finding->cause = explain_resize(diff->differ, diff->older->resolved, diff->newer->resolved);
     diff->size_is_reported = true;
 }
 
@@ -318,65 +320,66 @@ static void report_reserved(struct record_diff *diff)
     bool is_only_change = differ->out->findings.count == diff->first_finding;
     CLEANUP(name_map_deinit) struct name_map unmatched = {0};
     AUTO_VEC span_set taken = {0};
-    for (size_t i = 0; i < diff->fields.new.count; i++) {
-        const struct field *new = &diff->fields.new.items[i];
-        if (new->is_reserved)
-            name_map_entry(&unmatched, new->name)->value = (uint32_t)i + 1;
+    for (size_t i = 0; i < diff->fields.newer.count; i++) {
+        const struct field *newer = &diff->fields.newer.items[i];
+        if (newer->is_reserved)
+            name_map_entry(&unmatched, newer->name)->value = (uint32_t)i + 1;
         else if (!is_only_change)
-            VEC_PUSH(taken, (struct span){new->start, new->end});
+            VEC_PUSH(taken, (struct span){newer->start, newer->end});
     }
     spans_merge(&taken);
-    FOR_EACH (old, diff->fields.old) {
-        if (!old->is_reserved || spans_overlap(&taken, old))
+    FOR_EACH (older, diff->fields.older) {
+        if (!older->is_reserved || spans_overlap(&taken, older))
             continue;
-        struct name_entry *entry = name_map_entry(&unmatched, old->name);
-        const struct field *new = entry->value ? &diff->fields.new.items[entry->value - 1] : NULL;
+        struct name_entry *entry = name_map_entry(&unmatched, older->name);
+        const struct field *newer =
+            entry->value ? &diff->fields.newer.items[entry->value - 1] : NULL;
         entry->value = 0;
-        if (!new || new->start != old->start || new->end != old->end)
-            report_field(diff, RULE_UNUSED_MEMBER_REMOVED, old, new);
-        else if (match_types(differ, site_of(diff, old), old->type, new->type, USE_TRIAL))
-            report_field(diff, RULE_TYPE_RESPELLED, old, new);
+        if (!newer || newer->start != older->start || newer->end != older->end)
+            report_field(diff, RULE_UNUSED_MEMBER_REMOVED, older, newer);
+        else if (match_types(differ, site_of(diff, older), older->type, newer->type, USE_TRIAL))
+            report_field(diff, RULE_TYPE_RESPELLED, older, newer);
     }
     FOR_EACH (entry, unmatched.entries)
         if (entry->value && is_only_change)
             report_field(diff, RULE_TYPE_RESPELLED, NULL,
-                         &diff->fields.new.items[entry->value - 1]);
+                         &diff->fields.newer.items[entry->value - 1]);
 }
 
 static void report_size(struct record_diff *diff)
 {
     struct differ *differ = diff->differ;
     if (diff->size_is_reported || (diff->first_cause != UINT64_MAX && !diff->has_appended) ||
-        (differ->resized_types && name_map_get(differ->resized_types, diff->old->name)))
+        (differ->resized_types && name_map_get(differ->resized_types, diff->older->name)))
         return;
     // Programs that see a shorter struct than the library does cannot be allocating it.
     if (diff->fields.hides_members &&
-        declared_record(&differ->old, diff->old)->size != diff->old->size)
+        declared_record(&differ->older, diff->older)->size != diff->older->size)
         return;
-    const char *cause = explain_resize(differ, diff->old->resolved, diff->new->resolved);
+    const char *cause = explain_resize(differ, diff->older->resolved, diff->newer->resolved);
     struct finding *finding =
         report_at(differ, (struct site){.pair = diff->pair}, RULE_TYPE_SIZE_CHANGED,
-                  spell_integer(differ->arena, diff->old->size, false),
-                  spell_integer(differ->arena, diff->new->size, false));
+                  spell_integer(differ->arena, diff->older->size, false),
+                  spell_integer(differ->arena, diff->newer->size, false));
     finding->unit = "bytes";
     finding->cause = cause;
 }
 
 static void compare_fields(struct record_diff *diff)
 {
-    FOR_EACH (old, diff->fields.old) {
-        const struct field *new = partner_of(diff, old);
-        if (!new)
+    FOR_EACH (older, diff->fields.older) {
+        const struct field *newer = partner_of(diff, older);
+        if (!newer)
             continue;
-        compare_partners(diff, old, new);
-        if (new->start != old->start)
-            VEC_PUSH(diff->moved_bits, span_of(diff, old));
+        compare_partners(diff, older, newer);
+        if (newer->start != older->start)
+            VEC_PUSH(diff->moved_bits, span_of(diff, older));
     }
     spans_merge(&diff->moved_bits);
     report_removed(diff);
     report_added(diff);
     report_moved(diff);
-    if (diff->old->size != diff->new->size) {
+    if (diff->older->size != diff->newer->size) {
         report_size(diff);
     } else if (diff->first_cause == UINT64_MAX && !diff->fields.hides_members) {
         report_realignment(diff->differ, diff->pair);
@@ -390,12 +393,12 @@ void compare_records(struct differ *differ, uint32_t number)
     const struct pair pair = *pair_at(differ, number);
     struct record_diff diff = {.differ = differ,
                                .pair = number,
-                               .old = type_at(differ->old.table, pair.old_type),
-                               .new = type_at(differ->new.table, pair.new_type),
+                               .older = type_at(differ->older.table, pair.old_type),
+                               .newer = type_at(differ->newer.table, pair.new_type),
                                .first_cause = UINT64_MAX,
                                .first_finding = differ->out->findings.count};
-    if (has_unknown_members(diff.old) || has_unknown_members(diff.new)) {
-        if (diff.old->size != diff.new->size)
+    if (has_unknown_members(diff.older) || has_unknown_members(diff.newer)) {
+        if (diff.older->size != diff.newer->size)
             report_size(&diff);
     } else if (match_fields(differ, number, &diff.fields)) {
         compare_fields(&diff);
@@ -404,10 +407,10 @@ void compare_records(struct differ *differ, uint32_t number)
                  arena_printf(differ->arena, "%s is past the limit of %d members", pair.subject,
                               FIELD_LIMIT));
     }
-    if (differ->out->findings.count > diff.first_finding || diff.old->size != diff.new->size ||
+    if (differ->out->findings.count > diff.first_finding || diff.older->size != diff.newer->size ||
         diff.moved_bits.count)
         VEC_PUSH(differ->out->changed_records,
-                 (struct changed_record){pair.subject, differ->old.table, differ->new.table,
+                 (struct changed_record){pair.subject, differ->older.table, differ->newer.table,
                                          pair.old_type, pair.new_type});
     field_match_deinit(&diff.fields);
     free(diff.moved_bits.items);

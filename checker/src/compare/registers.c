@@ -133,19 +133,19 @@ const char *register_classes(struct arena *arena, const struct architecture *arc
     return arena_printf(arena, "%zu floating-point of %zu", floats, leaves.count);
 }
 
-bool member_changed_class(const struct differ *differ, type_id old, type_id new)
+bool member_changed_class(const struct differ *differ, type_id older, type_id newer)
 {
     AUTO_VEC leaf_list before = {0};
     AUTO_VEC leaf_list after = {0};
-    list_leaves(differ->old.table, old, differ->patterns, &before);
-    list_leaves(differ->new.table, new, NULL, &after);
+    list_leaves(differ->older.table, older, differ->patterns, &before);
+    list_leaves(differ->newer.table, newer, NULL, &after);
     CLEANUP(map_deinit) struct map classes_at = {0};
     FOR_EACH (leaf, after)
         *map_slot(&classes_at, leaf->bit_offset) |=
-            1U << is_floating(type_at(differ->new.table, leaf->type));
+            1U << is_floating(type_at(differ->newer.table, leaf->type));
     FOR_EACH (leaf, before) {
         uint32_t classes = map_get(&classes_at, leaf->bit_offset);
-        if (classes && !(classes >> is_floating(type_at(differ->old.table, leaf->type)) & 1))
+        if (classes && !(classes >> is_floating(type_at(differ->older.table, leaf->type)) & 1))
             return true;
     }
     return false;

@@ -8,4 +8,4 @@ const char *register_classes(struct arena *arena, const struct architecture *arc
                              const struct type_table *table, type_id record);
 
 // Whether an integer lies where a float was, or the reverse, which is a finding of its own.
-bool member_changed_class(const struct differ *differ, type_id old, type_id new);
+bool member_changed_class(const struct differ *differ, type_id older, type_id newer);

@@ -35,26 +35,26 @@ bool has_unknown_members(const struct type *record)
            same_text(record->name, "max_align_t");
 }
 
-bool tag_survives(const struct differ *differ, const struct type *old)
+bool tag_survives(const struct differ *differ, const struct type *older)
 {
-    return find_namesake(differ->new.headers ? differ->new.headers : differ->new.part, old);
+    return find_namesake(differ->newer.headers ? differ->newer.headers : differ->newer.part, older);
 }
 
-bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *old)
+bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *older)
 {
-    const struct part *headers = differ->old.headers;
-    if (!headers || headers == differ->old.part)
+    const struct part *headers = differ->older.headers;
+    if (!headers || headers == differ->older.part)
         return false;
-    type_id declared = find_namesake(headers, old);
+    type_id declared = find_namesake(headers, older);
     if (declared)
         return type_at(&headers->table, declared)->flags & FLAG_INCOMPLETE;
     // The header has something else in its place, such as a pointer to void.
     return pair_at(differ, from_pair)->under_declaration;
 }
 
-static bool tag_existed(const struct differ *differ, const struct type *new)
+static bool tag_existed(const struct differ *differ, const struct type *newer)
 {
-    return find_namesake(differ->old.headers ? differ->old.headers : differ->old.part, new);
+    return find_namesake(differ->older.headers ? differ->older.headers : differ->older.part, newer);
 }
 
 static bool lacks_a_value(const struct type *type, const struct type *wanted)
@@ -68,20 +68,20 @@ static bool lacks_a_value(const struct type *type, const struct type *wanted)
     return false;
 }
 
-bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *old,
-                       const struct type *new)
+bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *older,
+                       const struct type *newer)
 {
-    if (!has_own_name(old) || !has_own_name(new) || same_text(old->name, new->name))
+    if (!has_own_name(older) || !has_own_name(newer) || same_text(older->name, newer->name))
         return false;
-    if (old->kind == TYPE_ENUM)
-        return !((old->flags | new->flags) & FLAG_INCOMPLETE) && tag_survives(differ, old) &&
-               tag_existed(differ, new) && lacks_a_value(new, old);
-    if (!tag_survives(differ, old) && !tag_existed(differ, new))
+    if (older->kind == TYPE_ENUM)
+        return !((older->flags | newer->flags) & FLAG_INCOMPLETE) && tag_survives(differ, older) &&
+               tag_existed(differ, newer) && lacks_a_value(newer, older);
+    if (!tag_survives(differ, older) && !tag_existed(differ, newer))
         return false;
     // Behind the headers' back, the library may cast a handle to whatever it likes.
-    if (is_opaque(differ, from_pair, old))
-        return find_namesake(differ->old.headers, old) && !differ->new.headers;
-    return (old->flags | new->flags) & FLAG_INCOMPLETE || old->size != new->size;
+    if (is_opaque(differ, from_pair, older))
+        return find_namesake(differ->older.headers, older) && !differ->newer.headers;
+    return (older->flags | newer->flags) & FLAG_INCOMPLETE || older->size != newer->size;
 }
 
 type_id most_similar(const struct type *type, const struct type_table *table,
@@ -122,18 +122,19 @@ static void list_definitions(const struct type_table *table, type_id id, type_li
 }
 
 // Any of the old definitions may be the one that is meant, so each is held against its successor.
-static void pair_candidates(struct differ *differ, struct site site, const type_list *old,
-                            const type_list *new)
+static void pair_candidates(struct differ *differ, struct site site, const type_list *older,
+                            const type_list *newer)
 {
-    bool from_old = old->count <= new->count;
-    const type_list *fewer = from_old ? old : new, *more = from_old ? new : old;
+    bool from_old = older->count <= newer->count;
+    const type_list *fewer = from_old ? older : newer, *more = from_old ? newer : older;
     for (size_t i = 0; i < fewer->count; i++) {
         const struct type *type =
-            type_at(from_old ? differ->old.table : differ->new.table, fewer->items[i]);
-        type_id other = more->count > SIMILARITY_CANDIDATE_LIMIT
-                            ? more->items[i]
-                            : most_similar(type, from_old ? differ->new.table : differ->old.table,
-                                           more->items, more->count);
+            type_at(from_old ? differ->older.table : differ->newer.table, fewer->items[i]);
+        type_id other =
+            more->count > SIMILARITY_CANDIDATE_LIMIT
+                ? more->items[i]
+                : most_similar(type, from_old ? differ->newer.table : differ->older.table,
+                               more->items, more->count);
         add_pair(differ, site, from_old ? fewer->items[i] : other,
                  from_old ? other : fewer->items[i], true);
     }
@@ -143,18 +144,18 @@ static void compare_incomplete(struct differ *differ, uint32_t number)
 {
     const struct pair pair = *pair_at(differ, number);
     struct site site = {.pair = number};
-    AUTO_VEC type_list old = {0};
-    AUTO_VEC type_list new = {0};
-    list_definitions(differ->old.table, pair.old_type, &old);
-    list_definitions(differ->new.table, pair.new_type, &new);
-    bool in_headers = differ->old.headers == differ->old.part;
-    if (old.count && new.count)
-        pair_candidates(differ, site, &old, &new);
-    else if (in_headers && old.count)
+    AUTO_VEC type_list older = {0};
+    AUTO_VEC type_list newer = {0};
+    list_definitions(differ->older.table, pair.old_type, &older);
+    list_definitions(differ->newer.table, pair.new_type, &newer);
+    bool in_headers = differ->older.headers == differ->older.part;
+    if (older.count && newer.count)
+        pair_candidates(differ, site, &older, &newer);
+    else if (in_headers && older.count)
         report_at(differ, site, RULE_TYPE_BECAME_OPAQUE, "defined", "declared");
-    else if (in_headers && new.count)
+    else if (in_headers && newer.count)
         report_at(differ, site, RULE_DECLARATION_ADDED, "declared", "defined");
-    else if (old.count && !(differ->old.headers && differ->new.headers))
+    else if (older.count && !(differ->older.headers && differ->newer.headers))
         VEC_PUSH(differ->out->unchecked,
                  arena_printf(differ->arena,
                               "the new build's debug information does not define %s, which %s "
@@ -165,16 +166,16 @@ static void compare_incomplete(struct differ *differ, uint32_t number)
 void compare_tags(struct differ *differ, uint32_t number)
 {
     const struct pair *pair = pair_at(differ, number);
-    const struct type *old = type_at(differ->old.table, pair->old_type);
-    const struct type *new = type_at(differ->new.table, pair->new_type);
-    if (has_own_name(old) &&
-        (!has_own_name(new) || !same_text(old->name, new->name) || old->kind != new->kind))
+    const struct type *older = type_at(differ->older.table, pair->old_type);
+    const struct type *newer = type_at(differ->newer.table, pair->new_type);
+    if (has_own_name(older) && (!has_own_name(newer) || !same_text(older->name, newer->name) ||
+                                older->kind != newer->kind))
         report_at(differ, (struct site){.pair = number}, RULE_TYPE_RENAMED,
-                  spell_type(differ->arena, differ->old.table, pair->old_type),
-                  spell_type(differ->arena, differ->new.table, pair->new_type));
-    if ((old->flags | new->flags) & FLAG_INCOMPLETE)
+                  spell_type(differ->arena, differ->older.table, pair->old_type),
+                  spell_type(differ->arena, differ->newer.table, pair->new_type));
+    if ((older->flags | newer->flags) & FLAG_INCOMPLETE)
         compare_incomplete(differ, number);
-    else if (old->kind == TYPE_ENUM)
+    else if (older->kind == TYPE_ENUM)
         compare_enums(differ, number);
     else
         compare_records(differ, number);

@@ -15,14 +15,14 @@ type_id find_namesake(const struct part *part, const struct type *type);
 const struct type *declared_record(const struct side *side, const struct type *type);
 
 // Whether the old tag still names a type, so that another in its place is no new name for it.
-bool tag_survives(const struct differ *differ, const struct type *old);
+bool tag_survives(const struct differ *differ, const struct type *older);
 
 // Whether programs cannot know the members, because the old headers do not give them.
-bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *old);
+bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *older);
 
 // Whether two tags of different names are two types, rather than one that was renamed.
-bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *old,
-                       const struct type *new);
+bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *older,
+                       const struct type *newer);
 
 // The candidate that is most like `type`: how many members agree in name, then its size.
 type_id most_similar(const struct type *type, const struct type_table *table,

@@ -64,7 +64,7 @@ static struct finding *report_value(struct differ *differ, uint32_t pair, enum r
 struct enum_diff {
     struct differ *differ;
     uint32_t pair;
-    const struct type *old, *new;
+    const struct type *older, *newer;
     struct name_map old_by_name, new_by_name; // 1 + an index
     struct map new_by_value;       // the same; an added name wins over one that was there
     bool *is_explained;            // by new index: needs no finding as an addition
@@ -102,14 +102,14 @@ static bool *find_counting_values(const struct type *type)
 
 static void index_enums(struct enum_diff *diff)
 {
-    FOR_EACH (old, diff->old->members)
-        name_map_entry(&diff->old_by_name, old->name)->value = 1;
+    FOR_EACH (older, diff->older->members)
+        name_map_entry(&diff->old_by_name, older->name)->value = 1;
     diff->first_addition = UINT32_MAX;
-    for (uint32_t i = 0; i < diff->new->members.count; i++) {
-        const struct member *new = &diff->new->members.items[i];
-        bool added = !name_map_get(&diff->old_by_name, new->name);
-        name_map_entry(&diff->new_by_name, new->name)->value = i + 1;
-        uint32_t *by_value = map_slot(&diff->new_by_value, new->value);
+    for (uint32_t i = 0; i < diff->newer->members.count; i++) {
+        const struct member *newer = &diff->newer->members.items[i];
+        bool added = !name_map_get(&diff->old_by_name, newer->name);
+        name_map_entry(&diff->new_by_name, newer->name)->value = i + 1;
+        uint32_t *by_value = map_slot(&diff->new_by_value, newer->value);
         if (added || !*by_value)
             *by_value = i + 1;
         if (added && i < diff->first_addition)
@@ -117,13 +117,13 @@ static void index_enums(struct enum_diff *diff)
     }
 }
 
-static bool is_end_marker(const struct enum_diff *diff, const struct member *old)
+static bool is_end_marker(const struct enum_diff *diff, const struct member *older)
 {
     const struct public_patterns *patterns = diff->differ->patterns;
-    size_t index = (size_t)(old - diff->old->members.items);
-    return diff->old_counts[index] && is_end_marker_name(patterns, old->name) &&
-           (!index || patterns->end_markers.count || old->value == old[-1].value ||
-            !is_lower_bound_name(old[-1].name));
+    size_t index = (size_t)(older - diff->older->members.items);
+    return diff->old_counts[index] && is_end_marker_name(patterns, older->name) &&
+           (!index || patterns->end_markers.count || older->value == older[-1].value ||
+            !is_lower_bound_name(older[-1].name));
 }
 
 static void end_run(struct enum_diff *diff)
@@ -137,7 +137,7 @@ static void end_run(struct enum_diff *diff)
         single ? spell_value(differ, diff->run_old) : summarise_list(differ->arena, &diff->before),
         single ? spell_value(differ, diff->run_new) : summarise_list(differ->arena, &diff->after));
     uint32_t number = name_map_get(&diff->new_by_name, diff->run_old.name);
-    const char *previous = number > 1 ? diff->new->members.items[number - 2].name : NULL;
+    const char *previous = number > 1 ? diff->newer->members.items[number - 2].name : NULL;
     if (previous && !name_map_get(&diff->old_by_name, previous))
         finding->cause = arena_printf(differ->arena, "%s was inserted before it", previous);
     else if (diff->removed_before_run)
@@ -146,47 +146,49 @@ static void end_run(struct enum_diff *diff)
     diff->before.count = diff->after.count = 0;
 }
 
-static void extend_run(struct enum_diff *diff, struct constant old, struct constant new)
+static void extend_run(struct enum_diff *diff, struct constant older, struct constant newer)
 {
     struct differ *differ = diff->differ;
-    if (new.value - old.value != diff->run_new.value - diff->run_old.value)
+    if (newer.value - older.value != diff->run_new.value - diff->run_old.value)
         end_run(diff);
     if (!diff->before.count) {
-        diff->run_old = old;
-        diff->run_new = new;
+        diff->run_old = older;
+        diff->run_new = newer;
         diff->removed_before_run = diff->last_removed;
     }
     VEC_PUSH(diff->before,
-             arena_printf(differ->arena, "%s = %s", old.name, spell_value(differ, old)));
+             arena_printf(differ->arena, "%s = %s", older.name, spell_value(differ, older)));
     VEC_PUSH(diff->after,
-             arena_printf(differ->arena, "%s = %s", new.name, spell_value(differ, new)));
+             arena_printf(differ->arena, "%s = %s", newer.name, spell_value(differ, newer)));
 }
 
-static void report_missing(struct enum_diff *diff, const struct member *old)
+static void report_missing(struct enum_diff *diff, const struct member *older)
 {
     struct differ *differ = diff->differ;
-    uint32_t number = map_get(&diff->new_by_value, old->value);
-    const struct member *heir = number ? &diff->new->members.items[number - 1] : NULL;
+    uint32_t number = map_get(&diff->new_by_value, older->value);
+    const struct member *heir = number ? &diff->newer->members.items[number - 1] : NULL;
     // One that only slid into the gap is not the same thing under another name.
-    const struct constant *earlier = heir ? find_value(&differ->old, heir->name) : NULL;
-    const char *value = spell_value(differ, value_of(old));
+    const struct constant *earlier = heir ? find_value(&differ->older, heir->name) : NULL;
+    const char *value = spell_value(differ, value_of(older));
     bool is_marker = heir && is_end_marker_name(differ->patterns, heir->name) &&
-                     heir == &VEC_LAST(diff->new->members) && old != &VEC_LAST(diff->old->members);
-    if (heir && heir->negative == old->negative && !is_marker &&
+                     heir == &VEC_LAST(diff->newer->members) &&
+                     older != &VEC_LAST(diff->older->members);
+    if (heir && heir->negative == older->negative && !is_marker &&
         (!earlier || same_value(*earlier, value_of(heir)))) {
         diff->is_explained[number - 1] = true;
-        report_value(differ, diff->pair, RULE_ENUMERATOR_RENAMED, old->name, old->name, heir->name);
+        report_value(differ, diff->pair, RULE_ENUMERATOR_RENAMED, older->name, older->name,
+                     heir->name);
         return;
     }
-    diff->last_removed = old->name;
-    if (old > diff->old->members.items && old == &VEC_LAST(diff->old->members) &&
-        diff->new->members.count &&is_end_marker(diff, old)) {
-        report_value(differ, diff->pair, RULE_END_MARKER_MOVED, old->name, value, NULL);
-    } else if (diff->new->members.count || diff->old->members.count == 1) {
-        report_value(differ, diff->pair, RULE_ENUMERATOR_REMOVED, old->name, value, NULL);
+    diff->last_removed = older->name;
+    if (older > diff->older->members.items && older == &VEC_LAST(diff->older->members) &&
+        diff->newer->members.count && is_end_marker(diff, older)) {
+        report_value(differ, diff->pair, RULE_END_MARKER_MOVED, older->name, value, NULL);
+    } else if (diff->newer->members.count || diff->older->members.count == 1) {
+        report_value(differ, diff->pair, RULE_ENUMERATOR_REMOVED, older->name, value, NULL);
     } else {
-        VEC_PUSH(diff->removed_names, old->name);
-        VEC_PUSH(diff->removed_values, arena_printf(differ->arena, "%s = %s", old->name, value));
+        VEC_PUSH(diff->removed_names, older->name);
+        VEC_PUSH(diff->removed_values, arena_printf(differ->arena, "%s = %s", older->name, value));
     }
 }
 
@@ -201,49 +203,52 @@ static void report_removed_enum(struct enum_diff *diff)
                      summarise_list(arena, &diff->removed_values), NULL);
     finding->subjects.items = arena_copy(arena, names->items, names->count, sizeof *names->items);
     finding->subjects.count = names->count;
-    finding->shared_type = has_own_name(diff->old) ? diff->old->name : "one enum";
+    finding->shared_type = has_own_name(diff->older) ? diff->older->name : "one enum";
 }
 
-static void compare_enumerator(struct enum_diff *diff, const struct member *old)
+static void compare_enumerator(struct enum_diff *diff, const struct member *older)
 {
     struct differ *differ = diff->differ;
-    uint32_t number = name_map_get(&diff->new_by_name, old->name);
-    const struct constant *elsewhere = number ? NULL : find_value(&differ->new, old->name);
+    uint32_t number = name_map_get(&diff->new_by_name, older->name);
+    const struct constant *elsewhere = number ? NULL : find_value(&differ->newer, older->name);
     if (!number && !elsewhere) {
-        if (!is_ignored(differ, old->name))
-            report_missing(diff, old);
+        if (!is_ignored(differ, older->name))
+            report_missing(diff, older);
         return;
     }
-    struct constant new = number ? value_of(&diff->new->members.items[number - 1]) : *elsewhere;
-    if (same_value(value_of(old), new) || is_ignored(differ, old->name))
+    struct constant newer = number ? value_of(&diff->newer->members.items[number - 1]) : *elsewhere;
+    if (same_value(value_of(older), newer) || is_ignored(differ, older->name))
         end_run(diff);
     else if (number && diff->new_counts[number - 1] && !diff->before.count &&
-             (diff->first_addition < number - 1 || diff->last_removed) && is_end_marker(diff, old))
-        report_value(differ, diff->pair, RULE_END_MARKER_MOVED, old->name,
-                     spell_value(differ, value_of(old)), spell_value(differ, new));
+             (diff->first_addition < number - 1 || diff->last_removed) &&
+             is_end_marker(diff, older))
+        report_value(differ, diff->pair, RULE_END_MARKER_MOVED, older->name,
+                     spell_value(differ, value_of(older)), spell_value(differ, newer));
     else
-        extend_run(diff, value_of(old), new);
+        extend_run(diff, value_of(older), newer);
 }
 
-void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *old,
-                         const struct type *new)
+void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *older,
+                         const struct type *newer)
 {
     static const struct type empty = {.kind = TYPE_ENUM};
-    struct enum_diff diff = {
-        .differ = differ, .pair = pair, .old = old ? old : &empty, .new = new ? new : &empty};
+    struct enum_diff diff = {.differ = differ,
+                             .pair = pair,
+                             .older = older ? older : &empty,
+                             .newer = newer ? newer : &empty};
     AUTO_FREE bool *is_explained = diff.is_explained =
-        allocate(diff.new->members.count, sizeof(bool));
-    diff.old_counts = find_counting_values(diff.old);
-    diff.new_counts = find_counting_values(diff.new);
+        allocate(diff.newer->members.count, sizeof(bool));
+    diff.old_counts = find_counting_values(diff.older);
+    diff.new_counts = find_counting_values(diff.newer);
     index_enums(&diff);
-    FOR_EACH (enumerator, diff.old->members)
+    FOR_EACH (enumerator, diff.older->members)
         compare_enumerator(&diff, enumerator);
     end_run(&diff);
     report_removed_enum(&diff);
-    for (size_t i = 0; i < diff.new->members.count; i++) {
-        const struct member *added = &diff.new->members.items[i];
+    for (size_t i = 0; i < diff.newer->members.count; i++) {
+        const struct member *added = &diff.newer->members.items[i];
         if (!is_explained[i] && !name_map_get(&diff.old_by_name, added->name) &&
-            !find_value(&differ->old, added->name) && !is_ignored(differ, added->name))
+            !find_value(&differ->older, added->name) && !is_ignored(differ, added->name))
             report_value(differ, pair, RULE_ENUMERATOR_ADDED, added->name, NULL,
                          spell_value(differ, value_of(added)));
     }
@@ -260,44 +265,44 @@ void compare_enumerators(struct differ *differ, uint32_t pair, const struct type
 
 void compare_enums(struct differ *differ, uint32_t pair)
 {
-    const struct type *old = type_at(differ->old.table, pair_at(differ, pair)->old_type);
-    const struct type *new = type_at(differ->new.table, pair_at(differ, pair)->new_type);
-    if (old->size != new->size)
+    const struct type *older = type_at(differ->older.table, pair_at(differ, pair)->old_type);
+    const struct type *newer = type_at(differ->newer.table, pair_at(differ, pair)->new_type);
+    if (older->size != newer->size)
         report_at(differ, (struct site){.pair = pair}, RULE_TYPE_SIZE_CHANGED,
-                  spell_integer(differ->arena, old->size, false),
-                  spell_integer(differ->arena, new->size, false))
+                  spell_integer(differ->arena, older->size, false),
+                  spell_integer(differ->arena, newer->size, false))
             ->unit = "bytes";
-    compare_enumerators(differ, pair, old, new);
+    compare_enumerators(differ, pair, older, newer);
 }
 
 // As in "#define ATTR_MAX (__ATTR_MAX - 1)". If that one is no end marker, it has its own finding.
-static bool follows_end_marker(struct differ *differ, struct constant old, struct constant new)
+static bool follows_end_marker(struct differ *differ, struct constant older, struct constant newer)
 {
-    const char *hidden = arena_printf(differ->arena, "__%s", old.name);
+    const char *hidden = arena_printf(differ->arena, "__%s", older.name);
     for (const char *name = hidden; name < hidden + 2; name++) {
-        const struct constant *before = find_value(&differ->old, name);
-        const struct constant *after = find_value(&differ->new, name);
-        if (before && after && after->value - before->value == new.value - old.value)
-            return is_end_marker_name(differ->patterns, old.name);
+        const struct constant *before = find_value(&differ->older, name);
+        const struct constant *after = find_value(&differ->newer, name);
+        if (before && after && after->value - before->value == newer.value - older.value)
+            return is_end_marker_name(differ->patterns, older.name);
     }
     return false;
 }
 
 void compare_constants(struct differ *differ)
 {
-    FOR_EACH (old, differ->old.part->constants) {
-        const struct constant *new = find_value(&differ->new, old->name);
-        if ((new != NULL &&same_value(*old, *new)) || is_ignored(differ, old->name))
+    FOR_EACH (older, differ->older.part->constants) {
+        const struct constant *newer = find_value(&differ->newer, older->name);
+        if ((newer != NULL && same_value(*older, *newer)) || is_ignored(differ, older->name))
             continue;
         enum rule_id rule = RULE_CONSTANT_REMOVED;
-        if (new)
-            rule = follows_end_marker(differ, *old, *new) ? RULE_END_MARKER_MOVED
-                                                          : RULE_CONSTANT_VALUE_CHANGED;
-        finding_add(differ->out, rule, old->name, spell_value(differ, *old),
-                    new ? spell_value(differ, *new) : NULL);
+        if (newer)
+            rule = follows_end_marker(differ, *older, *newer) ? RULE_END_MARKER_MOVED
+                                                              : RULE_CONSTANT_VALUE_CHANGED;
+        finding_add(differ->out, rule, older->name, spell_value(differ, *older),
+                    newer ? spell_value(differ, *newer) : NULL);
     }
-    FOR_EACH (new, differ->new.part->constants)
-        if (!find_value(&differ->old, new->name) && !is_ignored(differ, new->name))
-            finding_add(differ->out, RULE_DECLARATION_ADDED, new->name, NULL,
-                        spell_value(differ, *new));
+    FOR_EACH (newer, differ->newer.part->constants)
+        if (!find_value(&differ->older, newer->name) && !is_ignored(differ, newer->name))
+            finding_add(differ->out, RULE_DECLARATION_ADDED, newer->name, NULL,
+                        spell_value(differ, *newer));
 }

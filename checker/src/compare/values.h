@@ -7,6 +7,6 @@
 const struct constant *find_value(struct side *side, const char *name);
 
 // For an enum that may have no counterpart: either type may be NULL.
-void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *old,
-                         const struct type *new);
+void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *older,
+                         const struct type *newer);
 void compare_constants(struct differ *differ);

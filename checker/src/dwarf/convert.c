@@ -302,7 +302,7 @@ void converter_begin(struct converter *converter, const struct unit *unit, struc
 
 bool converter_finish(struct converter *converter, struct scope *scope, struct error *error)
 {
-    VEC_RESERVE(scope->bindings, converter->queue.count);
+    VEC_RESERVE(scope->meanings, converter->queue.count);
     for (size_t i = 0; i < converter->queue.count; i++) {
         struct tag_use use = converter->uses.items[converter->queue.items[i]];
         struct die die;
@@ -312,7 +312,7 @@ bool converter_finish(struct converter *converter, struct scope *scope, struct e
         push_frame(converter, &die, tag->name, NULL);
         VEC_LAST(converter->frames).description.type.variant = tag->variant;
         type_id definition = run_frames(converter);
-        VEC_PUSH(scope->bindings, (struct binding){.tag = use.tag, .definition = definition});
+        VEC_PUSH(scope->meanings, (struct tag_meaning){.tag = use.tag, .definition = definition});
     }
     return fault_check(&converter->fault, error);
 }

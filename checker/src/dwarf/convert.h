@@ -7,13 +7,13 @@
 #include "dwarf/reader.h"
 
 // What a tag, which is an incomplete type, means in one unit.
-struct binding {
+struct tag_meaning {
     type_id tag, definition;
     uint32_t variant; // see variants.h
 };
 
 struct scope {
-    VEC(struct binding) bindings;
+    VEC(struct tag_meaning) meanings;
     type_list roots;
     unsigned converter; // whose table the ids belong to
 };

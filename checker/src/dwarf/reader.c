@@ -21,7 +21,7 @@ struct reading {
 static void reading_deinit(struct reading *reading)
 {
     for (size_t i = 0; reading->scopes && i < reading->info.units.count; i++) {
-        free(reading->scopes[i].bindings.items);
+        free(reading->scopes[i].meanings.items);
         free(reading->scopes[i].roots.items);
         free(reading->symbols_by_unit[i].items);
     }
@@ -100,9 +100,9 @@ static void merge_converter(struct reading *reading, unsigned worker)
     for (size_t i = 0; i < reading->info.units.count; i++) {
         if (reading->scopes[i].converter != worker)
             continue;
-        FOR_EACH (binding, reading->scopes[i].bindings)
-            *binding = (struct binding){.tag = moved[binding->tag],
-                                        .definition = moved[binding->definition]};
+        FOR_EACH (meaning, reading->scopes[i].meanings)
+            *meaning = (struct tag_meaning){.tag = moved[meaning->tag],
+                                            .definition = moved[meaning->definition]};
         FOR_EACH (root, reading->scopes[i].roots)
             *root = moved[*root];
         FOR_EACH (index, reading->symbols_by_unit[i])

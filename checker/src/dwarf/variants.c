@@ -32,11 +32,11 @@ static void group_by_definition(struct variants *variants)
 {
     size_t total = 0;
     for (size_t scope = 0; scope < variants->scope_count; scope++) {
-        FOR_EACH (binding, variants->scopes[scope].bindings) {
-            binding->variant = variants->first_variant[binding->definition];
-            if (!binding->variant)
-                binding->variant = add_variant(variants, binding->tag, binding->definition);
-            variant_at(variants, binding->variant)->instance_count++;
+        FOR_EACH (meaning, variants->scopes[scope].meanings) {
+            meaning->variant = variants->first_variant[meaning->definition];
+            if (!meaning->variant)
+                meaning->variant = add_variant(variants, meaning->tag, meaning->definition);
+            variant_at(variants, meaning->variant)->instance_count++;
         }
     }
     FOR_EACH (variant, variants->list) {
@@ -46,11 +46,11 @@ static void group_by_definition(struct variants *variants)
     }
     variants->instances = allocate(total, sizeof *variants->instances);
     for (uint32_t scope = 0; scope < variants->scope_count; scope++) {
-        for (uint32_t i = 0; i < variants->scopes[scope].bindings.count; i++) {
+        for (uint32_t i = 0; i < variants->scopes[scope].meanings.count; i++) {
             struct variant *variant =
-                variant_at(variants, variants->scopes[scope].bindings.items[i].variant);
+                variant_at(variants, variants->scopes[scope].meanings.items[i].variant);
             variants->instances[variant->first_instance + variant->instance_count++] =
-                (struct instance){.scope = scope, .binding = i};
+                (struct instance){.scope = scope, .meaning = i};
         }
     }
 }
@@ -103,10 +103,10 @@ uint32_t variant_in_scope(struct variants *variants, uint32_t scope, type_id tag
     const struct scope *unit = &variants->scopes[scope];
     struct map *index = &variants->scope_indexes[scope];
     if (!index->count)
-        for (uint32_t i = 0; i < unit->bindings.count; i++)
-            *map_slot(index, unit->bindings.items[i].tag) = i + 1;
+        for (uint32_t i = 0; i < unit->meanings.count; i++)
+            *map_slot(index, unit->meanings.items[i].tag) = i + 1;
     uint32_t number = map_get(index, tag);
-    return number ? unit->bindings.items[number - 1].variant : 0;
+    return number ? unit->meanings.items[number - 1].variant : 0;
 }
 
 // Leaves in each instance's key what the tag means there. False if two of them disagree.
@@ -150,7 +150,7 @@ static void split_by_key(struct variants *variants, uint32_t number)
             variant_at(variants, number)->first_instance = whole.first_instance + i;
         }
         variant_at(variants, number)->instance_count++;
-        variants->scopes[instances[i].scope].bindings.items[instances[i].binding].variant = number;
+        variants->scopes[instances[i].scope].meanings.items[instances[i].meaning].variant = number;
     }
 }
 

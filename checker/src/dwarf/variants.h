@@ -14,7 +14,7 @@ struct variant {
 };
 
 struct instance {
-    uint32_t scope, binding;
+    uint32_t scope, meaning;
     uint32_t key; // scratch, for sorting
 };
 
@@ -25,7 +25,7 @@ struct variants {
     struct instance *instances; // each variant's are together
     uint32_t *first_variant;    // by the id of a tag or definition
     bool *ambiguous;            // by id: what the type means depends on the unit
-    struct map *scope_indexes;  // by scope, built on first use: tag -> 1 + binding
+    struct map *scope_indexes;  // by scope, built on first use: tag -> 1 + its index in `meanings`
     size_t scope_count;
 };
 

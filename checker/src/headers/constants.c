@@ -85,7 +85,7 @@ static void ask_if_plausible(struct probe *probe, const struct name *name, const
 
 // Each macro is an argument of another, so that an unclosed call in it cannot swallow the rest.
 // The status is ignored: a macro that cannot be expanded is an error, and no constant.
-static bool expand(struct unit *unit, const name_list *macros, token_list *tokens,
+static bool expand(struct header_source *source, const name_list *macros, token_list *tokens,
                    struct error *error)
 {
     AUTO_VEC text_buffer text = {0};
@@ -95,28 +95,28 @@ static bool expand(struct unit *unit, const name_list *macros, token_list *token
     FOR_EACH (macro, *macros)
         text_printf(&text, EXPANSION_MARK " abigate_expand(%s)\n", (*macro)->text);
     text_append(&text, EXPANSION_MARK "\n");
-    const char *flags[] = {"-P", unit->by_clang ? "-ferror-limit=0" : NULL, NULL};
-    if (!compiler_preprocess(&unit->compiler, text.items, flags, error))
+    const char *flags[] = {"-P", source->by_clang ? "-ferror-limit=0" : NULL, NULL};
+    if (!compiler_preprocess(&source->compiler, text.items, flags, error))
         return false;
 
-    char *line = strstr(unit->compiler.output.out.items, EXPANSION_MARK);
+    char *line = strstr(source->compiler.output.out.items, EXPANSION_MARK);
     for (; line && *line; line += strspn(line, "\n")) {
         if (line[strspn(line, " ")] != '#')
-            tokens_add_line(tokens, &unit->names, line, false);
+            tokens_add_line(tokens, &source->names, line, false);
         line += strcspn(line, "\n");
     }
     return true;
 }
 
-bool ask_macro_values(struct probe *probe, struct unit *unit, const name_list *macros,
+bool ask_macro_values(struct probe *probe, struct header_source *source, const name_list *macros,
                       struct error *error)
 {
     if (!macros->count)
         return true;
     AUTO_VEC token_list tokens = {0};
-    if (!expand(unit, macros, &tokens, error))
+    if (!expand(source, macros, &tokens, error))
         return false;
-    const struct name *mark = names_find(&unit->names, EXPANSION_MARK);
+    const struct name *mark = names_find(&source->names, EXPANSION_MARK);
     size_t done = 0, start = 1;
     for (size_t at = start; at < tokens.count && done < macros->count; at++) {
         if (tokens.items[at].name == mark) {
@@ -125,12 +125,13 @@ bool ask_macro_values(struct probe *probe, struct unit *unit, const name_list *m
             start = at + 1;
         }
     }
-    return done == macros->count || compiler_failure(&unit->compiler, error);
+    return done == macros->count || compiler_failure(&source->compiler, error);
 }
 
-void ask_static_value(struct probe *probe, const struct unit *unit, const struct name *name)
+void ask_static_value(struct probe *probe, const struct header_source *source,
+                      const struct name *name)
 {
-    ask_if_plausible(probe, name, &unit->tokens, name->value);
+    ask_if_plausible(probe, name, &source->tokens, name->value);
 }
 
 void take_constants(const struct probe *probe, struct part *part)

@@ -41,9 +41,10 @@ static type_id *type_in(struct part *part, const struct place *place)
 }
 
 // Whether a public header names an attribute for a convention from `lowest_code` up.
-static bool mentions_convention(const struct unit *unit, uint16_t machine, uint32_t lowest_code)
+static bool mentions_convention(const struct header_source *source, uint16_t machine,
+                                uint32_t lowest_code)
 {
-    FOR_EACH (token, unit->tokens) {
+    FOR_EACH (token, source->tokens) {
         if (!token->is_public || !token->name || !is_mark(token + 1, "(,)]"))
             continue;
         const char *word = token->name->text + strspn(token->name->text, "_");
@@ -101,14 +102,14 @@ static void visit_place(struct search *search, const struct place *place)
         visit_type(search, id, expression);
 }
 
-static void find_functions(struct search *search, const struct unit *unit)
+static void find_functions(struct search *search, const struct header_source *source)
 {
     struct part *part = search->part;
     CLEANUP(name_map_deinit) struct name_map symbols = {0};
     FOR_EACH (symbol, part->symbols)
         name_map_entry(&symbols, symbol->name)->value =
             (uint32_t)(symbol - part->symbols.items + 1);
-    FOR_EACH (entry, unit->names.all) {
+    FOR_EACH (entry, source->names.all) {
         const struct name *name = *entry;
         uint32_t number = name_map_get(&symbols, name->label ? name->label : name->text);
         if (number && name->meaning == MEANING_SYMBOL)
@@ -147,12 +148,12 @@ static void set_convention(struct part *part, const struct place *place, uint32_
     *type_in(part, place) = id;
 }
 
-static bool ask_gcc(struct search *search, struct unit *unit, struct error *error)
+static bool ask_gcc(struct search *search, struct header_source *source, struct error *error)
 {
     CLEANUP(part_deinit) struct part answers = {0};
     struct architecture architecture;
-    find_functions(search, unit);
-    if (!probe_run(&search->probe, unit, &(struct dwarf_request){.jobs = 1}, &answers,
+    find_functions(search, source);
+    if (!probe_run(&search->probe, source, &(struct dwarf_request){.jobs = 1}, &answers,
                    &architecture, error))
         return false;
     for (size_t i = 0; i < search->asked.count; i++) {
@@ -165,18 +166,18 @@ static bool ask_gcc(struct search *search, struct unit *unit, struct error *erro
     return true;
 }
 
-bool learn_conventions(struct unit *unit, struct part *part,
+bool learn_conventions(struct header_source *source, struct part *part,
                        const struct architecture *architecture, struct error *error)
 {
     part->unknown &= ~(unsigned)UNKNOWN_CONVENTION;
-    if (!mentions_convention(unit, architecture->machine, unit->by_clang ? REGPARM : 0))
+    if (!mentions_convention(source, architecture->machine, source->by_clang ? REGPARM : 0))
         return true;
-    if (unit->by_clang) {
+    if (source->by_clang) {
         part->unknown |= UNKNOWN_CONVENTION;
         return true;
     }
     struct search search = {.part = part, .machine = architecture->machine};
-    bool learnt = ask_gcc(&search, unit, error);
+    bool learnt = ask_gcc(&search, source, error);
     probe_deinit(&search.probe);
     free(search.pending.items);
     free(search.asked.items);

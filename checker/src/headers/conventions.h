@@ -5,5 +5,5 @@
 
 // Gives the declared functions, and the function pointers in typedefs, objects and members, their
 // conventions. The part must have its symbols and roots, and not be finished.
-bool learn_conventions(struct unit *unit, struct part *part,
+bool learn_conventions(struct header_source *source, struct part *part,
                        const struct architecture *architecture, struct error *error);

@@ -22,9 +22,10 @@ static bool is_tracked(const void *context, enum type_kind kind, const char *nam
 }
 
 // A typedef and its tag are the same type, whichever of them the budget names. Marks the tags.
-static void mark_budgeted(const struct unit *unit, const string_list *budgeted, struct map *marked)
+static void mark_budgeted(const struct header_source *source, const string_list *budgeted,
+                          struct map *marked)
 {
-    FOR_EACH (name, unit->names.all)
+    FOR_EACH (name, source->names.all)
         if (((*name)->tag || (*name)->base) && is_listed(budgeted, (*name)->text))
             *map_slot(marked, (uintptr_t)((*name)->base ? (*name)->base : *name)) = 1;
 }
@@ -46,13 +47,13 @@ static bool measures_budgeted_type(const token_list *tokens, struct token_range 
 
 // A type that has outgrown its pad stops the compile, just when its size is most wanted. So array
 // bounds that depend on its size stop at zero, and assertions about it hold.
-static void tolerate_overflow(struct unit *unit, const string_list *budgeted)
+static void tolerate_overflow(struct header_source *source, const string_list *budgeted)
 {
     CLEANUP(map_deinit) struct map marked = {0};
-    mark_budgeted(unit, budgeted, &marked);
-    const token_list *tokens = &unit->tokens;
+    mark_budgeted(source, budgeted, &marked);
+    const token_list *tokens = &source->tokens;
     text_buffer text = {0};
-    const char *copied = unit->text.items;
+    const char *copied = source->text.items;
     for (size_t at = 1; at < tokens->count; at++) {
         const struct token *token = &tokens->items[at];
         bool is_assertion = is_mark(token, "(") && keyword_of(token - 1) == KEYWORD_ASSERT;
@@ -73,28 +74,28 @@ static void tolerate_overflow(struct unit *unit, const string_list *budgeted)
         at = inside.end;
     }
     text_append(&text, copied);
-    free(unit->text.items);
-    unit->text = text;
-    unit->tokens.count = 0; // they pointed into the old text
+    free(source->text.items);
+    source->text = text;
+    source->tokens.count = 0; // they pointed into the old text
 }
 
 bool headers_read_layouts(const struct header_request *request, const struct layout_request *wanted,
                           struct part *part, struct architecture *architecture, struct error *error)
 {
-    CLEANUP(unit_deinit) struct unit unit = {0};
+    CLEANUP(source_deinit) struct header_source source = {0};
     CLEANUP(probe_deinit) struct probe probe = {0};
-    if (!unit_read(&unit, request, error))
+    if (!source_read(&source, request, error))
         return false;
-    tolerate_overflow(&unit, &wanted->budgeted);
+    tolerate_overflow(&source, &wanted->budgeted);
 
     AUTO_VEC name_list macros = {0};
-    FOR_EACH (name, unit.names.all)
+    FOR_EACH (name, source.names.all)
         if ((*name)->is_macro && matches_any(&wanted->macros, (*name)->text))
             VEC_PUSH(macros, *name);
     const struct dwarf_request reading = {
         .jobs = 1, .wants = is_tracked, .context = wanted, .stop_at_pointers = true};
-    if (!ask_macro_values(&probe, &unit, &macros, error) ||
-        !probe_run(&probe, &unit, &reading, part, architecture, error))
+    if (!ask_macro_values(&probe, &source, &macros, error) ||
+        !probe_run(&probe, &source, &reading, part, architecture, error))
         return false;
     take_constants(&probe, part);
     return part_finish(part, architecture, error);

@@ -39,10 +39,10 @@ size_t probe_add_value(struct probe *probe, enum question question, const struct
     return index;
 }
 
-static bool compile(const struct probe *probe, struct unit *unit, struct error *error)
+static bool compile(const struct probe *probe, struct header_source *source, struct error *error)
 {
     AUTO_VEC text_buffer text = {0};
-    text_append(&text, unit->text.items);
+    text_append(&text, source->text.items);
     if (probe) {
         text_append(&text, "\n#pragma GCC visibility push(default)\n# 1 \"" PROBE_FILE "\"\n");
         FOR_EACH (item, probe->items) {
@@ -55,9 +55,9 @@ static bool compile(const struct probe *probe, struct unit *unit, struct error *
         text_append(&text, "int abigate_end = 0;\n");
     }
     const char *flags[] = {"-fno-eliminate-unused-debug-types",
-                           unit->by_clang ? "-ferror-limit=0" : "-fno-diagnostics-show-caret",
+                           source->by_clang ? "-ferror-limit=0" : "-fno-diagnostics-show-caret",
                            NULL};
-    return compiler_compile(&unit->compiler, text.items, flags, error);
+    return compiler_compile(&source->compiler, text.items, flags, error);
 }
 
 static struct probe_item *item_blamed_by(const struct probe *probe, const char *message)
@@ -89,18 +89,19 @@ static bool reject_items(struct probe *probe, const struct compiler *compiler, s
     return progress || compiler_failure(compiler, error);
 }
 
-static bool compile_what_is_accepted(struct probe *probe, struct unit *unit, struct error *error)
+static bool compile_what_is_accepted(struct probe *probe, struct header_source *source,
+                                     struct error *error)
 {
     do {
-        if (!compile(probe, unit, error))
+        if (!compile(probe, source, error))
             return false;
-        if (!unit->compiler.output.status)
+        if (!source->compiler.output.status)
             return true;
-    } while (reject_items(probe, &unit->compiler, error));
+    } while (reject_items(probe, &source->compiler, error));
 
     // A header that stops in mid-declaration gets the probe blamed, so let it speak for itself.
-    if (compile(NULL, unit, error) && unit->compiler.output.status)
-        return compiler_failure(&unit->compiler, error);
+    if (compile(NULL, source, error) && source->compiler.output.status)
+        return compiler_failure(&source->compiler, error);
     return false;
 }
 
@@ -123,15 +124,16 @@ static bool take_answers(struct probe *probe, struct part *part, struct error *e
            FAIL(error, "the compiler wrote no types for the headers; check CC and CFLAGS");
 }
 
-bool probe_run(struct probe *probe, struct unit *unit, const struct dwarf_request *request,
-               struct part *part, struct architecture *architecture, struct error *error)
+bool probe_run(struct probe *probe, struct header_source *source,
+               const struct dwarf_request *request, struct part *part,
+               struct architecture *architecture, struct error *error)
 {
     CLEANUP(elf_file_close) struct elf_file file = {0};
-    if (!compile_what_is_accepted(probe, unit, error))
+    if (!compile_what_is_accepted(probe, source, error))
         return false;
-    if (!elf_file_open(&file, unit->compiler.object, error) ||
+    if (!elf_file_open(&file, source->compiler.object, error) ||
         !elf_read_exports(&file, part, error) || !dwarf_read(&file, request, part, error))
-        return FAIL_IN(error, "what %s made of the headers", unit->compiler.command.items[0]);
+        return FAIL_IN(error, "what %s made of the headers", source->compiler.command.items[0]);
     *architecture = file.architecture;
     return take_answers(probe, part, error);
 }

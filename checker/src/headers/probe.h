@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dwarf/reader.h"
-#include "headers/unit.h"
+#include "headers/source.h"
 
 enum question { ASK_SYMBOL, ASK_ROOT, ASK_TYPE, ASK_ALIGNMENT, ASK_CONSTANT, ASK_CONVENTION };
 
@@ -30,8 +30,9 @@ size_t probe_add_value(struct probe *probe, enum question question, const struct
                        const char *expression);
 
 // Compiles the unit's text and the probe. Starts `part` with the types, and with no symbols.
-bool probe_run(struct probe *probe, struct unit *unit, const struct dwarf_request *request,
-               struct part *part, struct architecture *architecture, struct error *error);
+bool probe_run(struct probe *probe, struct header_source *source,
+               const struct dwarf_request *request, struct part *part,
+               struct architecture *architecture, struct error *error);
 
 type_id probe_type(const struct part *part, const struct probe_item *item);
 // False if the expression is no integer constant. Leaves the name alone.

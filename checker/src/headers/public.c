@@ -3,13 +3,13 @@
 #include "headers/conventions.h"
 #include "headers/version_names.h"
 
-static bool ask_constants(struct probe *probe, struct unit *unit, const string_list *ignored,
-                          struct error *error)
+static bool ask_constants(struct probe *probe, struct header_source *source,
+                          const string_list *ignored, struct error *error)
 {
     CLEANUP(version_names_deinit) struct version_names versions;
-    version_names_init(&versions, &unit->names);
+    version_names_init(&versions, &source->names);
     AUTO_VEC name_list macros = {0};
-    FOR_EACH (entry, unit->names.all) {
+    FOR_EACH (entry, source->names.all) {
         const struct name *name = *entry;
         bool is_public =
             name->is_macro ? name->macro_is_public : name->is_public && name->value.end;
@@ -19,9 +19,9 @@ static bool ask_constants(struct probe *probe, struct unit *unit, const string_l
         if (name->is_macro)
             VEC_PUSH(macros, name);
         else
-            ask_static_value(probe, unit, name);
+            ask_static_value(probe, source, name);
     }
-    return ask_macro_values(probe, unit, &macros, error);
+    return ask_macro_values(probe, source, &macros, error);
 }
 
 // An ASK_ALIGNMENT follows the ASK_TYPE that it is about. Records of system headers get one too,
@@ -38,13 +38,14 @@ static void ask_type(struct probe *probe, const struct name *name, const char *t
                         arena_printf(&probe->arena, "_Alignof(%s)", type));
 }
 
-static void ask_symbol(struct probe *probe, const struct unit *unit, const struct name *name)
+static void ask_symbol(struct probe *probe, const struct header_source *source,
+                       const struct name *name)
 {
     AUTO_VEC text_buffer type = {0};
     bool is_inner = name->inner_declaration.end;
     if (is_inner && name->meaning == MEANING_NONE) {
         // The probe cannot see into the function, so it repeats the declaration.
-        tokens_spell(&unit->tokens, name->inner_declaration, &type);
+        tokens_spell(&source->tokens, name->inner_declaration, &type);
         text_append(&type, "; ");
     } else if (name->meaning != MEANING_SYMBOL || !(name->is_public || is_inner)) {
         return;
@@ -53,11 +54,11 @@ static void ask_symbol(struct probe *probe, const struct unit *unit, const struc
     probe_add_type(probe, ASK_SYMBOL, name, type.items);
 }
 
-static void ask_declarations(struct probe *probe, const struct unit *unit)
+static void ask_declarations(struct probe *probe, const struct header_source *source)
 {
-    FOR_EACH (entry, unit->names.all) {
+    FOR_EACH (entry, source->names.all) {
         const struct name *name = *entry;
-        ask_symbol(probe, unit, name);
+        ask_symbol(probe, source, name);
         if (name->meaning == MEANING_TYPEDEF)
             ask_type(probe, name, name->text, name->is_public, name->names_untagged_record);
         if (!name->tag)
@@ -77,13 +78,13 @@ static bool is_untagged_enum(const void *context, enum type_kind kind, const cha
     return kind == TYPE_ENUM && !name;
 }
 
-static void keep_public_enums(const struct unit *unit, struct part *part)
+static void keep_public_enums(const struct header_source *source, struct part *part)
 {
     size_t kept = 0;
     FOR_EACH (root, part->roots) {
         bool is_public = false;
         FOR_EACH (enumerator, type_at(&part->table, *root)->members) {
-            const struct name *name = names_find(&unit->names, enumerator->name);
+            const struct name *name = names_find(&source->names, enumerator->name);
             is_public |= name && name->leads_bare_enum;
         }
         if (is_public)
@@ -154,18 +155,18 @@ static void take_declarations(const struct probe *probe, struct part *part)
 bool headers_read_public(const struct header_request *request, const string_list *ignored_constants,
                          struct part *part, struct architecture *architecture, struct error *error)
 {
-    CLEANUP(unit_deinit) struct unit unit = {0};
+    CLEANUP(source_deinit) struct header_source source = {0};
     CLEANUP(probe_deinit) struct probe probe = {0};
-    if (!unit_read(&unit, request, error))
+    if (!source_read(&source, request, error))
         return false;
-    ask_declarations(&probe, &unit);
+    ask_declarations(&probe, &source);
     const struct dwarf_request reading = {.jobs = 1, .wants = is_untagged_enum};
-    if (!ask_constants(&probe, &unit, ignored_constants, error) ||
-        !probe_run(&probe, &unit, &reading, part, architecture, error))
+    if (!ask_constants(&probe, &source, ignored_constants, error) ||
+        !probe_run(&probe, &source, &reading, part, architecture, error))
         return false;
-    keep_public_enums(&unit, part);
+    keep_public_enums(&source, part);
     take_declarations(&probe, part);
     take_constants(&probe, part);
-    return learn_conventions(&unit, part, architecture, error) &&
+    return learn_conventions(&source, part, architecture, error) &&
            part_finish(part, architecture, error);
 }

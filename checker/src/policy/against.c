@@ -103,17 +103,18 @@ static void judge(struct gate *gate, struct section *section)
 static void check_baseline(struct gate *gate, const struct target *target)
 {
     struct section *section = add_base_section(gate, target->name, target->name);
-    const struct model *old = against_baseline(gate, target, section);
-    if (!old) {
+    const struct model *older = against_baseline(gate, target, section);
+    if (!older) {
         if (!section->comparison.unchecked.count)
             VEC_PUSH(section->comparison.limits,
                      arena_printf(gate->arena, "%s has no baseline for the target, which is new",
                                   gate->base.commit->ref));
         return;
     }
-    gate_compare(gate, gate->base.config, target, old, section);
+    gate_compare(gate, gate->base.config, target, older, section);
     for (size_t kind = 0; kind < PART_COUNT; kind++)
-        if (kind != PART_LAYOUTS && old->parts[kind].present && !target->model->parts[kind].present)
+        if (kind != PART_LAYOUTS && older->parts[kind].present &&
+            !target->model->parts[kind].present)
             add_removal(gate, section, arena_printf(gate->arena, "target %s", target->name),
                         part_name(kind), CHECKED, NULL);
     judge(gate, section);
@@ -138,14 +139,14 @@ static void check_promise(struct gate *gate, const struct target *target,
                           const struct promise *base)
 {
     struct section *section = add_base_section(gate, target->name, base->baseline);
-    const struct model *old = gate_load_promised(gate, &gate->base, base, section);
-    if (!old)
+    const struct model *older = gate_load_promised(gate, &gate->base, base, section);
+    if (!older)
         return;
     bool kept = false, compared = false;
     FOR_EACH (promise, gate->config->promises) {
         if (!promise_applies(promise, target->name))
             continue;
-        bool same_file = gate_load_promised(gate, &gate->own, promise, section) == old;
+        bool same_file = gate_load_promised(gate, &gate->own, promise, section) == older;
         kept = kept || same_file || same_text(promise->baseline, base->baseline);
         compared = compared || (same_file && gate_wants_promise(gate, promise));
     }
@@ -155,7 +156,7 @@ static void check_promise(struct gate *gate, const struct target *target,
         gate->result->sections.count--;
         return;
     }
-    gate_compare(gate, gate->base.config, target, old, section);
+    gate_compare(gate, gate->base.config, target, older, section);
     if (!kept)
         add_removal(gate, section, "promise", base->heading.name, base->baseline, NULL);
     judge(gate, section);
@@ -184,17 +185,17 @@ static void add_list_removals(const struct gate *gate, struct section *section, 
 
 static void check_patterns(const struct gate *gate, struct section *section)
 {
-    const struct public_patterns *old = &gate->base.config->patterns;
-    const struct public_patterns *new = &gate->config->patterns;
-    FOR_EACH (glob, old->symbols)
-        if (!list_has(&new->symbols, *glob) &&
-            (strpbrk(*glob, "*?[") || !matches_any(&new->symbols, *glob)))
+    const struct public_patterns *older = &gate->base.config->patterns;
+    const struct public_patterns *newer = &gate->config->patterns;
+    FOR_EACH (glob, older->symbols)
+        if (!list_has(&newer->symbols, *glob) &&
+            (strpbrk(*glob, "*?[") || !matches_any(&newer->symbols, *glob)))
             add_removal(gate, section, "symbols", *glob, CHECKED, NULL);
-    add_list_removals(gate, section, "ignore-constants", &new->ignored_constants,
-                      &old->ignored_constants);
-    add_list_removals(gate, section, "end-markers", &new->end_markers, &old->end_markers);
-    add_list_removals(gate, section, "reserved-members", &new->reserved_members,
-                      &old->reserved_members);
+    add_list_removals(gate, section, "ignore-constants", &newer->ignored_constants,
+                      &older->ignored_constants);
+    add_list_removals(gate, section, "end-markers", &newer->end_markers, &older->end_markers);
+    add_list_removals(gate, section, "reserved-members", &newer->reserved_members,
+                      &older->reserved_members);
 }
 
 // By file name alone, since a header may move.
@@ -206,22 +207,22 @@ static bool has_header(const struct target_config *target, const char *header)
     return false;
 }
 
-static void check_target_config(const struct gate *gate, const struct target_config *old,
+static void check_target_config(const struct gate *gate, const struct target_config *older,
                                 struct section *section)
 {
-    const struct target_config *new = &(struct target_config){0};
+    const struct target_config *newer = &(struct target_config){0};
     FOR_EACH (target, gate->config->targets)
-        if (same_text(target->heading.name, old->heading.name))
-            new = target;
-    const char *owner = arena_printf(gate->arena, "target %s", old->heading.name);
-    if (old->library && !new->library)
+        if (same_text(target->heading.name, older->heading.name))
+            newer = target;
+    const char *owner = arena_printf(gate->arena, "target %s", older->heading.name);
+    if (older->library && !newer->library)
         add_removal(gate, section, owner, "library", CHECKED, NULL);
-    if (!old->symbols_only && new->symbols_only)
+    if (!older->symbols_only && newer->symbols_only)
         add_removal(gate, section, owner, "types", CHECKED, NULL);
-    add_list_removals(gate, section, arena_printf(gate->arena, "%s define", owner), &old->defines,
-                      &new->defines);
-    FOR_EACH (header, old->headers)
-        if (!has_header(new, *header))
+    add_list_removals(gate, section, arena_printf(gate->arena, "%s define", owner), &older->defines,
+                      &newer->defines);
+    FOR_EACH (header, older->headers)
+        if (!has_header(newer, *header))
             add_removal(gate, section, arena_printf(gate->arena, "%s header", owner),
                         basename(*header), CHECKED, NULL);
 }
@@ -237,8 +238,8 @@ static void list_added_waivers(struct gate *gate)
 {
     FOR_EACH (waiver, gate->config->waivers) {
         bool added = true;
-        FOR_EACH (old, gate->base.config->waivers)
-            added = added && !same_waiver(waiver, old);
+        FOR_EACH (older, gate->base.config->waivers)
+            added = added && !same_waiver(waiver, older);
         if (added)
             VEC_PUSH(gate->result->added_waivers,
                      (struct added_waiver){waiver->heading.name, rules[waiver->rule].id,

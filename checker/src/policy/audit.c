@@ -62,9 +62,9 @@ static void use_waivers_of_unmeasured(struct gate *gate, struct target target,
     FOR_EACH (promise, gate->config->promises) {
         if (!promise_applies(promise, target.name))
             continue;
-        const struct model *old = gate_load_promised(gate, &gate->own, promise, section);
-        if (old)
-            gate_compare(gate, gate->config, &target, old, &scratch);
+        const struct model *older = gate_load_promised(gate, &gate->own, promise, section);
+        if (older)
+            gate_compare(gate, gate->config, &target, older, &scratch);
     }
     struct pad_check check = {.target = target.name, .model = target.model};
     struct pad_usage usage;

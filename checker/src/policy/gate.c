@@ -151,10 +151,10 @@ static void check_promise(struct gate *gate, const struct target *target,
 {
     struct section *section = gate_add_section(gate, SECTION_PROMISE, target->name);
     section->old_name = promise->baseline;
-    const struct model *old = gate_load_promised(gate, &gate->own, promise, section);
-    if (!old)
+    const struct model *older = gate_load_promised(gate, &gate->own, promise, section);
+    if (!older)
         return;
-    gate_compare(gate, gate->config, target, old, section);
+    gate_compare(gate, gate->config, target, older, section);
     gate_judge(gate, section);
     if (section_status(section) == STATUS_FAIL)
         section->advice = arena_printf(gate->arena,

@@ -250,7 +250,7 @@ bool gate_load_target(struct gate *gate, struct target *target)
 }
 
 void gate_compare(const struct gate *gate, const struct config *config, const struct target *target,
-                  const struct model *old, struct section *section)
+                  const struct model *older, struct section *section)
 {
     struct compare_options options = {
         .patterns = &config->patterns,
@@ -260,7 +260,7 @@ void gate_compare(const struct gate *gate, const struct config *config, const st
     };
     section->new_name = target->name;
     section->new_library = target->config ? target->config->library : NULL;
-    compare_models(old, target->model, &options, &section->comparison);
+    compare_models(older, target->model, &options, &section->comparison);
 }
 
 void gate_judge(struct gate *gate, struct section *section)

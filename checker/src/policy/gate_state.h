@@ -69,7 +69,7 @@ void gate_input_failed(struct gate *gate, struct section *section, const struct 
 
 // Compares for the section's purpose, with the patterns of `config`.
 void gate_compare(const struct gate *gate, const struct config *config, const struct target *target,
-                  const struct model *old, struct section *section);
+                  const struct model *older, struct section *section);
 // Applies the waivers, and fails the breaks that remain.
 void gate_judge(struct gate *gate, struct section *section);
 

@@ -77,21 +77,22 @@ static const char *member_key(struct arena *arena, const struct member *member, 
     return member->name ? member->name : arena_printf(arena, "(anonymous %u)", ++*anonymous);
 }
 
-// `old` is NULL to list every member.
-static void find_growth(struct growth_search *search, const struct type *old,
-                        const struct type *new, const char *prefix, unsigned depth)
+// `older` is NULL to list every member.
+static void find_growth(struct growth_search *search, const struct type *older,
+                        const struct type *newer, const char *prefix, unsigned depth)
 {
     CLEANUP(name_map_deinit) struct name_map old_members = {0};
     unsigned anonymous = 0;
-    for (uint32_t i = 0; old && i < old->members.count; i++) {
-        const char *key = member_key(search->arena, &old->members.items[i], &anonymous);
+    for (uint32_t i = 0; older && i < older->members.count; i++) {
+        const char *key = member_key(search->arena, &older->members.items[i], &anonymous);
         name_map_entry(&old_members, key)->value = i + 1;
     }
     anonymous = 0;
-    FOR_EACH (member, new->members) {
+    FOR_EACH (member, newer->members) {
         const char *key = member_key(search->arena, member, &anonymous);
         uint32_t position = name_map_get(&old_members, key);
-        const struct member *before = old && position ? &old->members.items[position - 1] : NULL;
+        const struct member *before =
+            older && position ? &older->members.items[position - 1] : NULL;
         struct growth growth = {
             .path = arena_printf(search->arena, "%s%s", prefix, key),
             .old_size = before ? member_size(search->old_table, before) : 0,
@@ -105,7 +106,7 @@ static void find_growth(struct growth_search *search, const struct type *old,
         const struct type *old_inner =
             before ? type_resolved(search->old_table, before->type) : NULL;
         if (old_inner && old_inner->kind == TYPE_STRUCT && inner->kind == TYPE_STRUCT &&
-            new->kind == TYPE_STRUCT &&depth < GROWTH_DEPTH)
+            newer->kind == TYPE_STRUCT && depth < GROWTH_DEPTH)
             find_growth(search, old_inner, inner, arena_printf(search->arena, "%s.", growth.path),
                         depth + 1);
         if (search->found.count == found)

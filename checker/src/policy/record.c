@@ -123,8 +123,8 @@ static void render_accepted(const struct gate *gate, const struct config *accept
 
 static bool update_file(struct gate *gate, const char *path, const char *text, struct error *error)
 {
-    AUTO_VEC text_buffer old = {0};
-    if (read_text_file(path, BASELINE_SIZE_LIMIT, &old, error) && same_text(old.items, text))
+    AUTO_VEC text_buffer older = {0};
+    if (read_text_file(path, BASELINE_SIZE_LIMIT, &older, error) && same_text(older.items, text))
         return true;
     if (!make_folders(path_folder(gate->arena, path), error) ||
         !replace_file(path, text, strlen(text), error))
@@ -161,11 +161,11 @@ static bool update_target(struct gate *gate, const struct target *target, struct
 // A baseline has one architecture for all of its parts.
 static bool can_keep_unmeasured_parts(const struct target *target, struct error *error)
 {
-    const struct model *old = target->baseline;
-    if (!old || same_architecture(&old->architecture, &target->model->architecture))
+    const struct model *older = target->baseline;
+    if (!older || same_architecture(&older->architecture, &target->model->architecture))
         return true;
     for (size_t kind = 0; kind < PART_COUNT; kind++)
-        if (old->parts[kind].present && !target->model->parts[kind].present)
+        if (older->parts[kind].present && !target->model->parts[kind].present)
             return FAIL(error, "%s has changed architecture, so its %s must be measured too",
                         target->name, part_name(kind));
     return true;

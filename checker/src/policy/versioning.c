@@ -45,13 +45,13 @@ static const char *spell_version(struct arena *arena, struct version version)
                         version.revision, version.age);
 }
 
-static const char *advise_on_break(struct arena *arena, const char *stem, struct version old)
+static const char *advise_on_break(struct arena *arena, const char *stem, struct version older)
 {
-    struct version next = {.major = old.major + old.age + 1};
+    struct version next = {.major = older.major + older.age + 1};
     const char *by_libtool =
-        old.age ? arena_printf(arena, ", which gives %s.%lu", stem, next.major) : "";
+        older.age ? arena_printf(arena, ", which gives %s.%lu", stem, next.major) : "";
     return arena_printf(arena, "These changes call for a new soname, such as %s.%lu (%s%s).", stem,
-                        old.major + 1, spell_version(arena, next), by_libtool);
+                        older.major + 1, spell_version(arena, next), by_libtool);
 }
 
 const char *versioning_advice(struct arena *arena, const char *old_file, const char *old_soname,

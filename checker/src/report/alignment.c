@@ -14,12 +14,12 @@ static void mark_in_order(const struct match *matches, size_t count, bool *in_or
     AUTO_FREE size_t *before = allocate(count, sizeof *before);
     size_t longest = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!matches[i].old)
+        if (!matches[i].older)
             continue;
         size_t low = 0, high = longest;
         while (low < high) {
             size_t middle = (low + high + 1) / 2;
-            if (matches[ends[middle]].old < matches[i].old)
+            if (matches[ends[middle]].older < matches[i].older)
                 low = middle;
             else
                 high = middle - 1;
@@ -39,13 +39,14 @@ static const char *row_type(struct geometry *geometry, const struct row *row)
 
 static enum change classify(struct alignment *alignment, const struct match *match)
 {
-    if (!match->old)
+    if (!match->older)
         return CHANGE_ADDED;
-    if (match->old->bits != match->new->bits)
+    if (match->older->bits != match->newer->bits)
         return CHANGE_RESIZED;
-    if (!same_text(row_type(&alignment->old, match->old), row_type(&alignment->new, match->new)))
+    if (!same_text(row_type(&alignment->older, match->older),
+                   row_type(&alignment->newer, match->newer)))
         return CHANGE_RETYPED;
-    if (match->old->bit_offset == match->new->bit_offset)
+    if (match->older->bit_offset == match->newer->bit_offset)
         return CHANGE_NONE;
     return match->reordered ? CHANGE_MOVED : CHANGE_SHIFTED;
 }
@@ -53,9 +54,9 @@ static enum change classify(struct alignment *alignment, const struct match *mat
 static void add_removed(struct alignment *alignment, const bool *kept, size_t *next, size_t end)
 {
     for (; *next < end; ++*next) {
-        const struct row *row = &alignment->old.rows.items[*next];
+        const struct row *row = &alignment->older.rows.items[*next];
         if (row->path && !kept[*next])
-            VEC_PUSH(alignment->matches, (struct match){.change = CHANGE_REMOVED, .old = row});
+            VEC_PUSH(alignment->matches, (struct match){.change = CHANGE_REMOVED, .older = row});
     }
 }
 
@@ -63,10 +64,10 @@ void alignment_init(struct alignment *alignment, const struct changed_record *re
                     enum opening opening)
 {
     *alignment = (struct alignment){0};
-    geometry_init(&alignment->old, record->old_table, record->old_type, opening);
-    geometry_init(&alignment->new, record->new_table, record->new_type, opening);
-    const struct row *old_rows = alignment->old.rows.items;
-    size_t old_count = alignment->old.rows.count;
+    geometry_init(&alignment->older, record->old_table, record->old_type, opening);
+    geometry_init(&alignment->newer, record->new_table, record->new_type, opening);
+    const struct row *old_rows = alignment->older.rows.items;
+    size_t old_count = alignment->older.rows.count;
 
     CLEANUP(name_map_deinit) struct name_map numbers = {0};
     for (size_t i = 0; i < old_count; i++)
@@ -74,11 +75,12 @@ void alignment_init(struct alignment *alignment, const struct changed_record *re
             name_map_entry(&numbers, old_rows[i].path)->value = (uint32_t)i + 1;
     AUTO_FREE bool *kept = allocate(old_count, sizeof *kept);
     AUTO_VEC VEC(struct match) present = {0};
-    FOR_EACH (row, alignment->new.rows) {
+    FOR_EACH (row, alignment->newer.rows) {
         if (!row->path)
             continue;
         uint32_t number = name_map_get(&numbers, row->path);
-        VEC_PUSH(present, (struct match){.old = number ? &old_rows[number - 1] : NULL, .new = row});
+        VEC_PUSH(present,
+                 (struct match){.older = number ? &old_rows[number - 1] : NULL, .newer = row});
         if (number)
             kept[number - 1] = true;
     }
@@ -91,7 +93,7 @@ void alignment_init(struct alignment *alignment, const struct changed_record *re
         for (anchor = MAX(anchor, i); anchor < present.count && !in_order[anchor];)
             anchor++;
         add_removed(alignment, kept, &next_old,
-                    anchor < present.count ? (size_t)(present.items[anchor].old - old_rows)
+                    anchor < present.count ? (size_t)(present.items[anchor].older - old_rows)
                                            : old_count);
         present.items[i].reordered = !in_order[i];
         present.items[i].change = classify(alignment, &present.items[i]);
@@ -99,17 +101,17 @@ void alignment_init(struct alignment *alignment, const struct changed_record *re
     }
     add_removed(alignment, kept, &next_old, old_count);
 
-    const struct type *old = alignment->old.type, *new = alignment->new.type;
-    alignment->differs =
-        old->size != new->size || old->alignment != new->alignment || old->kind != new->kind;
+    const struct type *older = alignment->older.type, *newer = alignment->newer.type;
+    alignment->differs = older->size != newer->size || older->alignment != newer->alignment ||
+                         older->kind != newer->kind;
     FOR_EACH (match, alignment->matches)
         alignment->differs |= match->change != CHANGE_NONE;
 }
 
 void alignment_deinit(struct alignment *alignment)
 {
-    geometry_deinit(&alignment->old);
-    geometry_deinit(&alignment->new);
+    geometry_deinit(&alignment->older);
+    geometry_deinit(&alignment->newer);
     free(alignment->matches.items);
 }
 
@@ -138,21 +140,22 @@ static const char *spell_difference(struct arena *arena, uint64_t old_bits, uint
 
 static const char *remark_on(struct alignment *alignment, const struct match *match)
 {
-    struct arena *arena = &alignment->new.arena;
-    const struct row *old = match->old, *new = match->new;
+    struct arena *arena = &alignment->newer.arena;
+    const struct row *older = match->older, *newer = match->newer;
     const char *name = change_name(match->change);
-    if (!old || !new || match->change == CHANGE_NONE)
+    if (!older || !newer || match->change == CHANGE_NONE)
         return name;
     if (match->change == CHANGE_SHIFTED || match->change == CHANGE_MOVED)
         return arena_printf(arena, "%s %s", name,
-                            spell_difference(arena, old->bit_offset, new->bit_offset));
+                            spell_difference(arena, older->bit_offset, newer->bit_offset));
     if (match->change == CHANGE_RESIZED)
-        name = arena_printf(arena, "%s %s", name, spell_difference(arena, old->bits, new->bits));
-    if (match->reordered && old->bit_offset != new->bit_offset)
+        name =
+            arena_printf(arena, "%s %s", name, spell_difference(arena, older->bits, newer->bits));
+    if (match->reordered && older->bit_offset != newer->bit_offset)
         name = arena_printf(arena, "%s, moved %s", name,
-                            spell_difference(arena, old->bit_offset, new->bit_offset));
-    const char *old_type = row_type(&alignment->old, old);
-    if (same_text(old_type, row_type(&alignment->new, new)))
+                            spell_difference(arena, older->bit_offset, newer->bit_offset));
+    const char *old_type = row_type(&alignment->older, older);
+    if (same_text(old_type, row_type(&alignment->newer, newer)))
         return name;
     return arena_printf(arena, "%s, was %s", name, old_type);
 }
@@ -163,8 +166,8 @@ static size_t run_length(const struct alignment *alignment, size_t start)
     size_t count = 1;
     while (run->change <= CHANGE_SHIFTED && start + count < alignment->matches.count &&
            run[count].change == run->change &&
-           run[count].new->bit_offset - run[count].old->bit_offset ==
-               run->new->bit_offset - run->old->bit_offset)
+           run[count].newer->bit_offset - run[count].older->bit_offset ==
+               run->newer->bit_offset - run->older->bit_offset)
         count++;
     return count;
 }
@@ -174,7 +177,7 @@ static struct row span_of(const struct match *run, size_t count, bool is_old)
 {
     uint64_t start = UINT64_MAX, end = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct row *row = is_old ? run[i].old : run[i].new;
+        const struct row *row = is_old ? run[i].older : run[i].newer;
         start = MIN(start, row->bit_offset);
         end = MAX(end, row->bit_offset + row->bits);
     }
@@ -183,28 +186,29 @@ static struct row span_of(const struct match *run, size_t count, bool is_old)
 
 struct aligned_line alignment_line(struct alignment *alignment, size_t start, bool fold)
 {
-    struct arena *arena = &alignment->new.arena;
+    struct arena *arena = &alignment->newer.arena;
     const struct match *match = &alignment->matches.items[start];
     struct aligned_line line = {.change = match->change,
                                 .count = fold ? run_length(alignment, start) : 1,
                                 .remark = remark_on(alignment, match)};
-    const struct row *old = match->old, *new = match->new;
+    const struct row *older = match->older, *newer = match->newer;
     struct row old_span, new_span;
     if (line.count >= SHORTEST_FOLD) {
-        line.member = arena_printf(arena, "%zu members: %s%s %s", line.count, new->path,
-                                   line.count == 2 ? "," : " ...", match[line.count - 1].new->path);
+        line.member =
+            arena_printf(arena, "%zu members: %s%s %s", line.count, newer->path,
+                         line.count == 2 ? "," : " ...", match[line.count - 1].newer->path);
         old_span = span_of(match, line.count, true);
         new_span = span_of(match, line.count, false);
-        old = &old_span;
-        new = &new_span;
+        older = &old_span;
+        newer = &new_span;
     } else {
-        const struct row *row = new ? new : old;
-        line.member = spell_member(arena, new ? alignment->new.table : alignment->old.table,
+        const struct row *row = newer ? newer : older;
+        line.member = spell_member(arena, newer ? alignment->newer.table : alignment->older.table,
                                    row->member, row->path);
     }
-    line.old_offset = old ? spell_offset(arena, old) : "";
-    line.old_size = old ? spell_size(arena, old) : "";
-    line.new_offset = new ? spell_offset(arena, new) : "";
-    line.new_size = new ? spell_size(arena, new) : "";
+    line.old_offset = older ? spell_offset(arena, older) : "";
+    line.old_size = older ? spell_size(arena, older) : "";
+    line.new_offset = newer ? spell_offset(arena, newer) : "";
+    line.new_size = newer ? spell_size(arena, newer) : "";
     return line;
 }

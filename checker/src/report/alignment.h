@@ -16,12 +16,12 @@ enum change {
 
 struct match {
     enum change change;
-    const struct row *old, *new; // one is NULL for a member that was added or removed
+    const struct row *older, *newer; // one is NULL for a member that was added or removed
     bool reordered;
 };
 
 struct alignment {
-    struct geometry old, new;
+    struct geometry older, newer;
     VEC(struct match) matches; // in the new order, with removed members where they were
     bool differs;
 };

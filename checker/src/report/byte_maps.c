@@ -59,10 +59,11 @@ static uint64_t pad_limit(struct gallery *gallery, const char *target,
 // A wrapper that keeps its size has nothing to add to the drawing of its content.
 static bool is_steady_wrapper(struct gallery *gallery, const struct changed_record *record)
 {
-    const struct padding *old = find_wrapping(gallery, record->old_table, record->old_type);
-    const struct padding *new = find_wrapping(gallery, record->new_table, record->new_type);
-    return old && new && old->wrapper == record->old_type &&new->wrapper == record->new_type &&
-           old->limit == new->limit && old->used != new->used;
+    const struct padding *older = find_wrapping(gallery, record->old_table, record->old_type);
+    const struct padding *newer = find_wrapping(gallery, record->new_table, record->new_type);
+    return older && newer && older->wrapper == record->old_type &&
+           newer->wrapper == record->new_type && older->limit == newer->limit &&
+           older->used != newer->used;
 }
 
 static double percent(uint64_t bits, uint64_t scale)
@@ -79,13 +80,13 @@ static void open_box(const char *class, uint64_t start, uint64_t bits, uint64_t 
 
 static const struct row *side_of(const struct match *match, bool is_old)
 {
-    return is_old ? match->old : match->new;
+    return is_old ? match->older : match->newer;
 }
 
 static void append_members(struct alignment *alignment, bool is_old, uint64_t scale,
                            text_buffer *out)
 {
-    struct arena *arena = &alignment->new.arena;
+    struct arena *arena = &alignment->newer.arena;
     const struct match *matches = alignment->matches.items;
     size_t count = alignment->matches.count;
     for (size_t i = 0; i < count; i++) {
@@ -110,7 +111,7 @@ static void append_members(struct alignment *alignment, bool is_old, uint64_t sc
 static void append_bar(struct alignment *alignment, bool is_old, uint64_t limit, uint64_t scale,
                        text_buffer *out)
 {
-    uint64_t size = (is_old ? alignment->old : alignment->new).type->size;
+    uint64_t size = (is_old ? alignment->older : alignment->newer).type->size;
     const char *side = is_old ? "old" : "new";
     text_printf(
         out,
@@ -176,7 +177,7 @@ static struct drawing draw(struct gallery *gallery, const char *target,
     alignment_init(&alignment, record, OPEN_ANONYMOUS);
     if (!alignment.differs || is_steady_wrapper(gallery, record))
         return (struct drawing){0};
-    uint64_t old_size = alignment.old.type->size, new_size = alignment.new.type->size;
+    uint64_t old_size = alignment.older.type->size, new_size = alignment.newer.type->size;
     uint64_t new_limit = pad_limit(gallery, target, record->new_table, record->new_type);
     uint64_t old_limit = pad_limit(gallery, target, record->old_table, record->old_type);
     old_limit = old_limit ? old_limit : new_limit;
@@ -184,7 +185,7 @@ static struct drawing draw(struct gallery *gallery, const char *target,
 
     struct drawing drawing = {.has_pad = new_limit > 0};
     AUTO_VEC text_buffer text = {0};
-    xml_printf(&text, "<figcaption><code>%s</code> %s", record_title(arena, alignment.new.type),
+    xml_printf(&text, "<figcaption><code>%s</code> %s", record_title(arena, alignment.newer.type),
                spell_growth(arena, old_size, new_size));
     if (new_limit && new_size > new_limit)
         text_printf(&text, ", <b class=\"over\">%" PRIu64 " past</b> the pad of %" PRIu64,
@@ -227,17 +228,17 @@ static void add_tracked_records(struct gallery *gallery, const struct result *re
     if (!same_text(result->command, "diff") || result->models.count != 2 ||
         result->sections.count != 1)
         return;
-    const struct part *old = &result->models.items[0]->layouts,
-                      *new = &result->models.items[1]->layouts;
-    FOR_EACH (root, old->roots) {
-        type_id id = type_at(&old->table, *root)->resolved;
-        const struct type *type = type_at(&old->table, id);
+    const struct part *older = &result->models.items[0]->layouts,
+                      *newer = &result->models.items[1]->layouts;
+    FOR_EACH (root, older->roots) {
+        type_id id = type_at(&older->table, *root)->resolved;
+        const struct type *type = type_at(&older->table, id);
         AUTO_VEC type_list successors = {0};
-        if (new->present && is_complete_record(type))
-            part_find_records(new, type->name, &successors);
+        if (newer->present && is_complete_record(type))
+            part_find_records(newer, type->name, &successors);
         if (successors.count)
             add_record(gallery, result->sections.items[0],
-                       &(struct changed_record){type->name, &old->table, &new->table, id,
+                       &(struct changed_record){type->name, &older->table, &newer->table, id,
                                                 successors.items[0]});
     }
 }

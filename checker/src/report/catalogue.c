@@ -193,35 +193,35 @@ static uint64_t hash_of_members(const struct shown_record *record)
     return hash;
 }
 
-void pair_definitions(const record_list *old, const record_list *new, pair_list *pairs)
+void pair_definitions(const record_list *older, const record_list *newer, pair_list *pairs)
 {
     // Chains of the old definitions that have the same members, numbered from 1.
     CLEANUP(map_deinit) struct map first_alike = {0};
-    AUTO_FREE uint32_t *next_alike = allocate(old->count + 1, sizeof *next_alike);
-    for (uint32_t number = (uint32_t)old->count; number; number--) {
-        uint32_t *first = map_slot(&first_alike, hash_of_members(&old->items[number - 1]));
+    AUTO_FREE uint32_t *next_alike = allocate(older->count + 1, sizeof *next_alike);
+    for (uint32_t number = (uint32_t)older->count; number; number--) {
+        uint32_t *first = map_slot(&first_alike, hash_of_members(&older->items[number - 1]));
         next_alike[number] = *first;
         *first = number;
     }
-    AUTO_FREE bool *taken = allocate(old->count, sizeof *taken);
+    AUTO_FREE bool *taken = allocate(older->count, sizeof *taken);
     size_t open = pairs->count;
-    FOR_EACH (record, *new) {
-        struct record_pair pair = {.new = *record};
+    FOR_EACH (record, *newer) {
+        struct record_pair pair = {.newer = *record};
         uint32_t *first = map_slot(&first_alike, hash_of_members(record));
         if (*first) {
-            pair.old = old->items[*first - 1];
+            pair.older = older->items[*first - 1];
             taken[*first - 1] = true;
             *first = next_alike[*first];
         }
         VEC_PUSH(*pairs, pair);
     }
-    for (size_t i = 0; i < old->count; i++) {
+    for (size_t i = 0; i < older->count; i++) {
         if (taken[i])
             continue;
-        while (open < pairs->count && pairs->items[open].old.id)
+        while (open < pairs->count && pairs->items[open].older.id)
             open++;
         if (open == pairs->count)
             VEC_PUSH(*pairs, (struct record_pair){0});
-        pairs->items[open].old = old->items[i];
+        pairs->items[open].older = older->items[i];
     }
 }

@@ -29,4 +29,4 @@ bool catalogue_explain_absence(const struct catalogue *catalogues, size_t count,
                                struct error *error);
 
 // Pairs the definitions of one name: those with the same members first.
-void pair_definitions(const record_list *old, const record_list *new, pair_list *pairs);
+void pair_definitions(const record_list *older, const record_list *newer, pair_list *pairs);

@@ -20,7 +20,7 @@ typedef VEC(struct shown_record) record_list;
 
 // Either side may be absent, with NO_TYPE as its id.
 struct record_pair {
-    struct shown_record old, new;
+    struct shown_record older, newer;
 };
 
 typedef VEC(struct record_pair) pair_list;

@@ -12,8 +12,8 @@
 static void align_pair(struct alignment *alignment, const struct record_pair *pair, bool expand,
                        bool look_inside)
 {
-    struct changed_record record = {pair->new.name, pair->old.table, pair->new.table, pair->old.id,
-                                    pair->new.id};
+    struct changed_record record = {pair->newer.name, pair->older.table, pair->newer.table,
+                                    pair->older.id, pair->newer.id};
     alignment_init(alignment, &record, expand ? OPEN_EVERYTHING : OPEN_ANONYMOUS);
     if (expand || !look_inside || alignment->differs)
         return;
@@ -23,13 +23,13 @@ static void align_pair(struct alignment *alignment, const struct record_pair *pa
 
 static bool has_both_sides(const struct record_pair *pair)
 {
-    return pair->old.id && pair->new.id;
+    return pair->older.id && pair->newer.id;
 }
 
 static bool pad_differs(const struct record_pair *pair)
 {
-    uint64_t old = pair->old.padding.limit, new = pair->new.padding.limit;
-    return old && new &&old != new;
+    uint64_t older = pair->older.padding.limit, newer = pair->newer.padding.limit;
+    return older && newer && older != newer;
 }
 
 static void append_lines(struct alignment *alignment, const struct report_style *style,
@@ -44,7 +44,7 @@ static void append_lines(struct alignment *alignment, const struct report_style 
         at += line.count;
         text_printf(out, COLUMNS, line.old_offset, line.old_size, line.new_offset, line.new_size);
         append_coloured(out, style, colours[line.change],
-                        arena_printf(&alignment->new.arena, "%c %s  [%s]", marks[line.change],
+                        arena_printf(&alignment->newer.arena, "%c %s  [%s]", marks[line.change],
                                      line.member, line.remark));
         text_append(out, "\n");
     }
@@ -53,22 +53,22 @@ static void append_lines(struct alignment *alignment, const struct report_style 
 static void append_totals(struct alignment *alignment, const struct record_pair *pair,
                           text_buffer *out)
 {
-    struct arena *arena = &alignment->new.arena;
-    const struct geometry *old = &alignment->old, *new = &alignment->new;
-    if (old->type->kind != new->type->kind)
-        text_printf(out, "  it was a %s\n", kind_keyword(old->type->kind));
-    if (old->type->alignment != new->type->alignment)
-        text_printf(out, "  alignment: %u -> %u\n", old->type->alignment, new->type->alignment);
-    if (old->hole_bits + old->tail_bits != new->hole_bits + new->tail_bits)
+    struct arena *arena = &alignment->newer.arena;
+    const struct geometry *older = &alignment->older, *newer = &alignment->newer;
+    if (older->type->kind != newer->type->kind)
+        text_printf(out, "  it was a %s\n", kind_keyword(older->type->kind));
+    if (older->type->alignment != newer->type->alignment)
+        text_printf(out, "  alignment: %u -> %u\n", older->type->alignment, newer->type->alignment);
+    if (older->hole_bits + older->tail_bits != newer->hole_bits + newer->tail_bits)
         text_printf(out, "  holes and padding: %s -> %s\n",
-                    spell_bits(arena, old->hole_bits + old->tail_bits),
-                    spell_bits(arena, new->hole_bits + new->tail_bits));
-    const struct padding *before = &pair->old.padding, *after = &pair->new.padding;
+                    spell_bits(arena, older->hole_bits + older->tail_bits),
+                    spell_bits(arena, newer->hole_bits + newer->tail_bits));
+    const struct padding *before = &pair->older.padding, *after = &pair->newer.padding;
     if (before->limit && after->limit)
         text_printf(out, "  pad: %s, headroom %" PRId64 " -> %" PRId64 "\n",
                     spell_growth(arena, before->limit, after->limit),
                     (int64_t)(before->limit - before->used), (int64_t)(after->limit - after->used));
-    if (old->cut_short || new->cut_short)
+    if (older->cut_short || newer->cut_short)
         text_append(out, "  Too many nested members: some were not compared.\n");
 }
 
@@ -88,13 +88,13 @@ static bool append_pair(const struct record_pair *pair, bool by_request,
 {
     CLEANUP(alignment_deinit) struct alignment alignment;
     align_pair(&alignment, pair, style->expand, by_request);
-    struct arena *arena = &alignment.new.arena;
+    struct arena *arena = &alignment.newer.arena;
     bool differs = alignment.differs || pad_differs(pair);
     if (!differs && !by_request)
         return false;
-    append_title(arena, &pair->new, &style->text, out);
+    append_title(arena, &pair->newer, &style->text, out);
     text_printf(out, ": %s%s\n",
-                spell_growth(arena, alignment.old.type->size, alignment.new.type->size),
+                spell_growth(arena, alignment.older.type->size, alignment.newer.type->size),
                 alignment.differs ? "" : ", the same layout");
     if (alignment.differs || style->text.verbose)
         append_lines(&alignment, &style->text, out);
@@ -108,7 +108,7 @@ static size_t append_unpaired(const pair_list *pairs, bool is_old, text_buffer *
     CLEANUP(arena_deinit) struct arena arena = {0};
     size_t count = 0;
     FOR_EACH (pair, *pairs) {
-        const struct shown_record *record = is_old ? &pair->old : &pair->new;
+        const struct shown_record *record = is_old ? &pair->older : &pair->newer;
         if (has_both_sides(pair) || !record->id)
             continue;
         const struct type *type = type_at(record->table, record->id);
@@ -123,7 +123,7 @@ static size_t append_unpaired(const pair_list *pairs, bool is_old, text_buffer *
 static json_t *pair_to_json(const struct record_pair *pair, bool by_request, bool expand)
 {
     json_t *changes = json_array();
-    const char *status = change_name(pair->old.id ? CHANGE_REMOVED : CHANGE_ADDED);
+    const char *status = change_name(pair->older.id ? CHANGE_REMOVED : CHANGE_ADDED);
     if (has_both_sides(pair)) {
         CLEANUP(alignment_deinit) struct alignment alignment;
         align_pair(&alignment, pair, expand, by_request);
@@ -136,16 +136,17 @@ static json_t *pair_to_json(const struct record_pair *pair, bool by_request, boo
         FOR_EACH (match, alignment.matches)
             if (match->change != CHANGE_NONE)
                 json_array_append_new(
-                    changes, json_pack("{s:o,s:s}", "name",
-                                       json_text((match->new ? match->new : match->old)->path),
-                                       "change", change_name(match->change)));
+                    changes,
+                    json_pack("{s:o,s:s}", "name",
+                              json_text((match->newer ? match->newer : match->older)->path),
+                              "change", change_name(match->change)));
     }
     enum opening opening = expand ? OPEN_EVERYTHING : OPEN_ANONYMOUS;
     return json_pack("{s:o,s:s,s:o,s:o?,s:o?}", "name",
-                     json_text(pair->new.id ? pair->new.name : pair->old.name), "status", status,
-                     "changes", changes, "old",
-                     pair->old.id ? record_to_json(&pair->old, opening) : NULL, "new",
-                     pair->new.id ? record_to_json(&pair->new, opening) : NULL);
+                     json_text(pair->newer.id ? pair->newer.name : pair->older.name), "status",
+                     status, "changes", changes, "old",
+                     pair->older.id ? record_to_json(&pair->older, opening) : NULL, "new",
+                     pair->newer.id ? record_to_json(&pair->newer, opening) : NULL);
 }
 
 static void append_json_pairs(const struct layout_comparison *comparison, bool expand,

@@ -18,16 +18,16 @@ void map_clear(struct map *map)
 
 void map_grow(struct map *map)
 {
-    struct map old = *map;
-    map->capacity = old.capacity ? 2 * old.capacity : 64;
+    struct map older = *map;
+    map->capacity = older.capacity ? 2 * older.capacity : 64;
     map->entries = allocate(map->capacity, sizeof *map->entries);
     map->generation = 1;
-    for (size_t i = 0; i < old.capacity; i++) {
-        const struct map_entry *entry = &old.entries[i];
-        if (entry->generation == old.generation)
+    for (size_t i = 0; i < older.capacity; i++) {
+        const struct map_entry *entry = &older.entries[i];
+        if (entry->generation == older.generation)
             *map_probe(map, entry->key) = (struct map_entry){entry->key, entry->value, 1};
     }
-    free(old.entries);
+    free(older.entries);
 }
 
 uint64_t hash_bytes(const void *bytes, size_t length)

@@ -4,7 +4,7 @@
 #include "headers/compiler.h"
 #include "headers/tokens.h"
 
-struct unit {
+struct header_source {
     struct compiler compiler;
     text_buffer text; // with its macro definitions blanked, so that it compiles as it is
     token_list tokens;
@@ -12,6 +12,7 @@ struct unit {
     bool by_clang;
 };
 
-// `unit` must be zeroed, and needs unit_deinit on failure too.
-bool unit_read(struct unit *unit, const struct header_request *request, struct error *error);
-void unit_deinit(struct unit *unit);
+// `source` must be zeroed, and needs source_deinit on failure too.
+bool source_read(struct header_source *source, const struct header_request *request,
+                 struct error *error);
+void source_deinit(struct header_source *source);

@@ -1,4 +1,4 @@
-#include "headers/unit.h"
+#include "headers/source.h"
 
 #include <ctype.h>
 
@@ -6,7 +6,7 @@
 #include "headers/ownership.h"
 
 struct reader {
-    struct unit *unit;
+    struct header_source *source;
     struct ownership ownership;
     VEC(struct header_file) open_files;
 };
@@ -71,7 +71,7 @@ static void note_macro(struct reader *reader, const char *definition)
     size_t length = identifier_length(definition);
     if (!length)
         return;
-    struct name *name = names_intern(&reader->unit->names, definition, length);
+    struct name *name = names_intern(&reader->source->names, definition, length);
     const char *body = definition + length + strspn(definition + length, " ");
     const struct header_file *file = &VEC_LAST(reader->open_files);
     name->is_macro = definition[length] == ' ' && *body != '\n';
@@ -81,25 +81,26 @@ static void note_macro(struct reader *reader, const char *definition)
 
 static bool read_line(struct reader *reader, char *line, size_t length, struct error *error)
 {
-    struct unit *unit = reader->unit;
+    struct header_source *source = reader->source;
     if (starts_with(line, "#define ") || starts_with(line, "#undef ")) {
         note_macro(reader, strchr(line, ' ') + 1);
         memset(line, ' ', length);
     } else if (starts_with(line, "# ") && isdigit((unsigned char)line[2])) {
         return follow_line_marker(reader, line, error);
     } else if (line[strspn(line, " \t")] != '#') {
-        tokens_add_line(&unit->tokens, &unit->names, line, VEC_LAST(reader->open_files).is_public);
+        tokens_add_line(&source->tokens, &source->names, line,
+                        VEC_LAST(reader->open_files).is_public);
     }
     return true;
 }
 
-static bool read_lines(struct unit *unit, struct error *error)
+static bool read_lines(struct header_source *source, struct error *error)
 {
-    struct reader reader = {.unit = unit};
-    ownership_init(&reader.ownership, &unit->compiler);
+    struct reader reader = {.source = source};
+    ownership_init(&reader.ownership, &source->compiler);
     VEC_PUSH(reader.open_files, (struct header_file){0});
     bool ok = true;
-    for (char *line = unit->text.items; ok && *line; line += strspn(line, "\n")) {
+    for (char *line = source->text.items; ok && *line; line += strspn(line, "\n")) {
         size_t length = strcspn(line, "\n");
         ok = read_line(&reader, line, length, error);
         line += length;
@@ -109,34 +110,35 @@ static bool read_lines(struct unit *unit, struct error *error)
     return ok;
 }
 
-bool unit_read(struct unit *unit, const struct header_request *request, struct error *error)
+bool source_read(struct header_source *source, const struct header_request *request,
+                 struct error *error)
 {
-    struct compiler *compiler = &unit->compiler;
-    names_init(&unit->names);
+    struct compiler *compiler = &source->compiler;
+    names_init(&source->names);
     if (!compiler_init(compiler, request, error) ||
         !compiler_preprocess(compiler, "", (const char *[]){"-dD", "-Wp,-v", NULL}, error))
         return false;
     if (compiler->output.status)
         return compiler_failure(compiler, error);
-    unit->text = compiler->output.out;
+    source->text = compiler->output.out;
     compiler->output.out = (text_buffer){0};
-    if (!read_lines(unit, error))
+    if (!read_lines(source, error))
         return false;
-    if (!names_find(&unit->names, "__STDC_HOSTED__"))
+    if (!names_find(&source->names, "__STDC_HOSTED__"))
         return FAIL(error, "%s does not preprocess as gcc and clang do; set CC to one of them",
                     compiler->command.items[0]);
 
-    tokens_finish(&unit->tokens);
-    const struct name *clang = names_find(&unit->names, "__clang__");
-    unit->by_clang = clang && clang->is_macro;
-    scan_declarations(&unit->tokens, &unit->names);
+    tokens_finish(&source->tokens);
+    const struct name *clang = names_find(&source->names, "__clang__");
+    source->by_clang = clang && clang->is_macro;
+    scan_declarations(&source->tokens, &source->names);
     return true;
 }
 
-void unit_deinit(struct unit *unit)
+void source_deinit(struct header_source *source)
 {
-    compiler_deinit(&unit->compiler);
-    names_deinit(&unit->names);
-    free(unit->text.items);
-    free(unit->tokens.items);
+    compiler_deinit(&source->compiler);
+    names_deinit(&source->names);
+    free(source->text.items);
+    free(source->tokens.items);
 }
