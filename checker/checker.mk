@@ -6,7 +6,7 @@ CHECKER_VERSION := $(shell cat checker/VERSION)
 CHECKER_PACKAGES := libdw libelf jansson inih zlib
 CHECKER_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -Ichecker/src -I$(CHECKER_BUILD)/checker \
 	-DABIGATE_VERSION=\"$(CHECKER_VERSION)\"
-CHECKER_WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+CHECKER_WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wswitch-enum $(WERROR)
 CHECKER_LIBS = $(shell pkg-config --libs $(CHECKER_PACKAGES)) -liberty -pthread
 
 CHECKER_SOURCES := $(wildcard checker/src/*/*.c)

@@ -8,8 +8,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-// Its baseline reads back as the same bytes, and it can be compared with the model before it.
-// Takes over the model.
+// Its baseline reads back as the same bytes and an equal model, and it can be compared with the
+// model before it. Takes over the model.
 static inline void exercise(struct model *model)
 {
     static struct model previous;
@@ -31,6 +31,12 @@ static inline void exercise(struct model *model)
     struct comparison comparison = {0};
     const struct compare_options options = {.tracked_layouts = true};
     compare_models(model, &reloaded, &options, &comparison);
+    if (comparison.findings.count) {
+        const struct finding *first = comparison.findings.items;
+        fprintf(stderr, "%s\nit differs from itself: %s %s\n", written.items, rules[first->rule].id,
+                first->subjects.items[0]);
+        abort();
+    }
     compare_models(&previous, model, &options, &comparison);
     comparison_deinit(&comparison);
     model_deinit(&previous);

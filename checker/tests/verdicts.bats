@@ -74,7 +74,8 @@ witnessed_rules() {
     witnessed_rules >witnessed
     while read -r rule _; do
         if [[ $others == *[[:space:]]"$rule"[[:space:]]* ]]; then
-            grep -qE -- "(says|jq|grep|\[).*\b$rule\b" "$BATS_TEST_DIRNAME"/*.bats || echo "$rule"
+            grep -hv -e never_says -e '^ *! ' -e 'run !' "$BATS_TEST_DIRNAME"/*.bats |
+                grep -E -- "(says|jq|grep|\[).*\b$rule\b" >/dev/null || echo "$rule"
         else
             grep -qx -- "$rule" witnessed || echo "$rule"
         fi

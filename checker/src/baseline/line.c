@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "baseline/syntax.h"
 #include "model/measure.h"
 #include "model/naming.h"
 
@@ -68,6 +67,15 @@ bool take_text(struct line *line, const char *text, bool whole_word)
         return false;
     advance(line, at);
     return true;
+}
+
+unsigned take_flags(struct line *line, const struct flag_word *words, size_t count)
+{
+    unsigned flags = 0;
+    for (size_t i = 0; i < count; i++)
+        if (take_word(line, words[i].word))
+            flags |= words[i].flag;
+    return flags;
 }
 
 static uint64_t read_number(struct line *line, uint64_t limit)
@@ -167,14 +175,6 @@ static type_id read_named_type(struct line *line)
     return read_type_name(line, &(struct type){.kind = TYPE_TYPEDEF}, true);
 }
 
-static bool take_qualifiers(struct line *line, struct type *type)
-{
-    for (size_t i = 0; i < COUNT_OF(qualifier_words); i++)
-        if (take_word(line, qualifier_words[i].word))
-            type->flags |= qualifier_words[i].flag;
-    return type->flags;
-}
-
 static void expect(struct line *line, const char *mark)
 {
     if (!take_mark(line, mark))
@@ -203,7 +203,7 @@ static void read_parameters(struct line *line, struct type *function, unsigned d
             break;
         }
         type_id parameter = read_nested_type(line, depth + 1);
-        VEC_PUSH(line->parameters, (struct member){.type = parameter});
+        VEC_PUSH(line->parameters, (struct member){.role = ROLE_PARAMETER, .type = parameter});
     }
     expect(line, ")");
     uint64_t convention = 0;
@@ -229,7 +229,7 @@ static type_id read_nested_type(struct line *line, unsigned depth)
     } else if (take_mark(line, "<")) {
         type.flags = FLAG_VECTOR;
         read_length(line, &type, ">");
-    } else if (take_qualifiers(line, &type)) {
+    } else if ((type.flags = take_flags(line, qualifier_words, COUNT_OF(qualifier_words)))) {
         type.kind = TYPE_QUALIFIED;
     } else {
         return read_named_type(line);

@@ -1,7 +1,7 @@
 // Reads the words, names, numbers and types of one line of a baseline.
 #pragma once
 
-#include "model/model.h"
+#include "baseline/syntax.h"
 
 struct reference {
     type_id id;
@@ -45,6 +45,8 @@ static inline bool take_mark(struct line *line, const char *mark)
     return *line->at == *mark && take_text(line, mark, false);
 }
 
+// Those of the words that come next, in the table's order.
+unsigned take_flags(struct line *line, const struct flag_word *words, size_t count);
 bool take_number(struct line *line, const char *key, uint64_t limit, uint64_t *value);
 
 const char *read_name(struct line *line);

@@ -171,10 +171,12 @@ static bool parse_within_definition(struct parser *parser)
         member = read_member(line);
     } else if (take_word(line, "enumerator")) {
         fits = owner->kind == TYPE_ENUM && !(owner->flags & FLAG_INCOMPLETE);
+        member.role = ROLE_ENUMERATOR;
         member.name = read_name(line);
         member.value = read_value(line, &member.negative);
     } else if (take_word(line, "candidate")) {
         fits = owner->flags & FLAG_INCOMPLETE;
+        member.role = ROLE_CANDIDATE;
         member.type = read_type(line);
     } else {
         return false;
@@ -313,6 +315,8 @@ bool baseline_parse(char *text, const char *file_name, struct model *model, stru
         line->at = tidy_line(strsep(&text, line_end));
         if (*line->at && *line->at != '#')
             parse_line(&parser);
+        else if (parser.part && take_word(line, MEASURED_MARK))
+            parser.part->measured = take_flags(line, capability_words, COUNT_OF(capability_words));
     }
     if (!parser.has_end)
         line_fail(line,

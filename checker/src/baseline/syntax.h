@@ -15,6 +15,16 @@ static const struct flag_word unknown_words[] = {{UNKNOWN_ATOMIC, "atomic"},
                                                  {UNKNOWN_ALIGNMENT, "alignment"},
                                                  {UNKNOWN_CONVENTION, "calling-convention"}};
 
+static const struct flag_word capability_words[] = {{MEASURED_CXX, "c++"},
+                                                    {MEASURED_FORTRAN, "fortran"},
+                                                    {MEASURED_MACROS, "macros"},
+                                                    {MEASURED_BINDING, "binding"},
+                                                    {MEASURED_PASSING, "passing"}};
+
+// Starts the line of capabilities. To the first release it is a comment, so a baseline that has
+// nothing else of format 2 stays in format 1.
+#define MEASURED_MARK "#measured"
+
 static const char *const encoding_words[] = {
     [ENCODING_NONE] = "none",       [ENCODING_SIGNED] = "signed", [ENCODING_UNSIGNED] = "unsigned",
     [ENCODING_BOOLEAN] = "boolean", [ENCODING_FLOAT] = "float",   [ENCODING_COMPLEX] = "complex",

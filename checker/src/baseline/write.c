@@ -45,6 +45,14 @@ static void write_escaped(text_buffer *out, const char *name, bool keep_spaces)
     }
 }
 
+static void write_flags(text_buffer *out, unsigned flags, const struct flag_word *words,
+                        size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (flags & words[i].flag)
+            text_printf(out, " %s", words[i].word);
+}
+
 static void write_name(text_buffer *out, const char *name)
 {
     write_escaped(out, name, false);
@@ -193,6 +201,11 @@ static void write_properties(text_buffer *out, const struct part *part)
     for (size_t i = 0; i < COUNT_OF(unknown_words); i++)
         if (part->unknown & unknown_words[i].flag)
             text_printf(out, "unknown %s\n", unknown_words[i].word);
+    if (part->measured) {
+        text_append(out, MEASURED_MARK);
+        write_flags(out, part->measured, capability_words, COUNT_OF(capability_words));
+        text_append(out, "\n");
+    }
     if (part->units_missing)
         text_append(out, "units-missing\n");
     if (part->soname) {

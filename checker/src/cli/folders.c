@@ -63,9 +63,12 @@ static bool matches(enum match match, const struct release_library *older,
     case RENUMBERED:
         return (older->soname || newer->soname) &&
                same_library_stem(basename(library_name(older)), basename(library_name(newer)));
-    default:
+    case REPLACED_IN_PLACE:
         return same_text(older->place, newer->place);
+    case MATCH_COUNT:
+        break;
     }
+    return false;
 }
 
 static void pair_libraries(const struct release *older, const struct release *newer,

@@ -28,7 +28,7 @@ static bool is_wanted_layout(const void *context, enum type_kind kind, const cha
     if (!globs->count)
         return true;
     FOR_EACH (glob, *globs) {
-        const char *space = strrchr(*glob, ' '), *pattern = space ? space + 1 : *glob;
+        const char *pattern = without_keyword(*glob);
         // Nearly every name differs in its first letter, and fnmatch is slow to find that out.
         if ((*pattern == *name || strchr("*?[\\", *pattern)) &&
             matches_any(&(string_list){&pattern, 1, 1}, name))

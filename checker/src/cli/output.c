@@ -89,6 +89,19 @@ static bool write_report(const struct options *options, const struct result *res
 
 // Text goes first, without source lines, so that it reads the same whatever else is written.
 // A report that cannot be written does not cost the others.
+static void locate_findings(const char *library, const string_list *debug_dirs,
+                            struct comparison *comparison)
+{
+    AUTO_VEC location_list locations = {0};
+    FOR_EACH (finding, comparison->findings)
+        VEC_PUSH(locations, (struct source_location){.name = finding->source_name});
+    find_locations(library, debug_dirs, &comparison->arena, &locations);
+    for (size_t i = 0; i < locations.count; i++) {
+        comparison->findings.items[i].source_file = locations.items[i].file;
+        comparison->findings.items[i].source_line = locations.items[i].line;
+    }
+}
+
 bool output_result(const struct options *options, struct result *result, struct error *error)
 {
     AUTO_VEC destination_list destinations = {0};

@@ -2,14 +2,7 @@
 #pragma once
 
 #include "compare/findings.h"
-
-// Globs. An empty list of end markers or reserved members stands for the defaults.
-struct public_patterns {
-    string_list symbols;
-    string_list ignored_constants;
-    string_list end_markers;
-    string_list reserved_members;
-};
+#include "compare/patterns.h"
 
 struct compare_options {
     const struct public_patterns *patterns; // may be NULL

@@ -1,6 +1,7 @@
 #include "compare/declarations.h"
 
 #include "compare/match.h"
+#include "compare/pairs.h"
 #include "compare/tags.h"
 #include "compare/values.h"
 #include "model/spelling.h"

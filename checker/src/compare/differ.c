@@ -1,12 +1,11 @@
 #include "compare/differ.h"
 
-#include "compare/tags.h"
 #include "model/spelling.h"
 
 enum {
     PATH_STEPS_SHOWN = 5,
-    LIST_ITEMS_SHOWN = 3,
-    SUBJECT_LENGTH_LIMIT = 300,
+    // Names take more memory than counts, so those of the later findings are left out sooner.
+    LISTED_SYMBOL_LIMIT = 2 * 1000 * 1000,
     // Counting for every finding could take quadratic time, so the later counts are lower bounds.
     COUNTING_STEP_LIMIT = 20 * 1000 * 1000,
 };
@@ -35,12 +34,9 @@ void differ_use_models(struct differ *differ, const struct model *older, const s
     differ->resized_types = resized_types;
 }
 
-type_id element_of(const struct type_table *table, type_id id)
+bool tag_survives(const struct differ *differ, const struct type *older)
 {
-    id = type_at(table, id)->resolved;
-    while (type_at(table, id)->kind == TYPE_ARRAY)
-        id = type_at(table, type_at(table, id)->target)->resolved;
-    return id;
+    return find_namesake(differ->newer.headers ? differ->newer.headers : differ->newer.part, older);
 }
 
 uint32_t add_start(struct differ *differ, const char *subject, const char *source_name,
@@ -55,19 +51,17 @@ uint32_t add_start(struct differ *differ, const char *subject, const char *sourc
     return number;
 }
 
-static const char *site_step(struct differ *differ, struct site site)
+static struct subject subject_at(const struct differ *differ, struct site site)
 {
-    if (site.parameter)
-        return arena_printf(differ->arena, "parameter %zu", site.parameter);
-    return site.is_result ? "result" : site.member;
+    const struct pair *pair = pair_at(differ, site.pair);
+    return (struct subject){pair->subject, type_at(differ->older.table, pair->old_type)->name,
+                            site.member, site.parameter, site.is_result};
 }
 
 const char *site_subject(struct differ *differ, struct site site)
 {
-    const char *owner = pair_at(differ, site.pair)->subject, *step = site_step(differ, site);
-    if (!step || strnlen(owner, SUBJECT_LENGTH_LIMIT) == SUBJECT_LENGTH_LIMIT)
-        return owner;
-    return arena_printf(differ->arena, "%s%s%s", owner, site.member ? "." : " ", step);
+    struct subject subject = subject_at(differ, site);
+    return spell_subject(differ->arena, &subject);
 }
 
 static const char *pair_subject(struct differ *differ, struct site site, type_id older,
@@ -89,12 +83,13 @@ static struct pair new_pair(struct differ *differ, struct site site, type_id old
 {
     const struct pair *parent = pair_at(differ, site.pair);
     const struct type *new_type = type_at(differ->newer.table, newer);
+    const struct subject place = subject_at(differ, site);
     return (struct pair){
         .old_type = older,
         .new_type = newer,
         .subject = pair_subject(differ, site, older, newer),
         .source_name = has_own_name(new_type) ? new_type->name : parent->source_name,
-        .step = site_step(differ, site),
+        .step = spell_step(differ->arena, &place),
         .parent = site.pair,
         .root = parent->root,
         .depth = parent->depth + 1,
@@ -120,45 +115,14 @@ uint32_t add_pair(struct differ *differ, struct site site, type_id older, type_i
     return *number;
 }
 
-void compare_queued_pairs(struct differ *differ)
-{
-    while (differ->compared_count < differ->pairs.count) {
-        uint32_t number = (uint32_t)++differ->compared_count;
-        const struct pair *pair = pair_at(differ, number);
-        if (pair->is_start)
-            continue;
-        enum type_kind kind = type_at(differ->older.table, pair->old_type)->kind;
-        if (kind == TYPE_TYPEDEF)
-            compare_typedefs(differ, number);
-        else if (kind == TYPE_FUNCTION)
-            compare_functions(differ, number, pair->old_type, pair->new_type);
-        else
-            compare_tags(differ, number);
-    }
-}
-
 struct finding *report_at(struct differ *differ, struct site site, enum rule_id rule,
                           const char *old_value, const char *new_value)
 {
     VEC_PUSH(differ->placed, (struct placed_finding){differ->out->findings.count, site.pair});
     struct finding *finding =
-        finding_add(differ->out, rule, site_subject(differ, site), old_value, new_value);
+        finding_add_about(differ->out, rule, subject_at(differ, site), old_value, new_value);
     finding->source_name = pair_at(differ, site.pair)->source_name;
     return finding;
-}
-
-const char *summarise_list(struct arena *arena, const string_list *items)
-{
-    AUTO_VEC text_buffer text = {0};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < items->count; i++) {
-        hash = hash_mix(hash, hash_string(items->items[i]));
-        if (i < LIST_ITEMS_SHOWN)
-            text_printf(&text, "%s%s", i ? ", " : "", items->items[i]);
-    }
-    if (items->count > LIST_ITEMS_SHOWN)
-        text_printf(&text, " and %zu more (%08x)", items->count - LIST_ITEMS_SHOWN, (uint32_t)hash);
-    return text_take(&text, arena);
 }
 
 static const char *path_to(struct differ *differ, const struct pair *pair)
@@ -186,18 +150,21 @@ static const char *path_to(struct differ *differ, const struct pair *pair)
 struct counter {
     uint32_t *visited_for;
     VEC(uint32_t) stack;
-    size_t steps;
+    string_list symbols;
+    size_t steps, listed;
 };
 
 static void count_affected(const struct differ *differ, struct counter *counter, uint32_t start,
                            struct finding *finding)
 {
-    counter->stack.count = 0;
+    counter->stack.count = counter->symbols.count = 0;
     VEC_PUSH(counter->stack, start);
     counter->visited_for[start] = start;
     while (counter->stack.count && counter->steps < COUNTING_STEP_LIMIT) {
         const struct pair *pair = pair_at(differ, VEC_POP(counter->stack));
         finding->affected += pair->is_symbol;
+        if (pair->is_symbol && counter->listed++ < LISTED_SYMBOL_LIMIT)
+            VEC_PUSH(counter->symbols, pair->subject);
         for (uint32_t link = pair->first_referrer; link; counter->steps++) {
             const struct referrer *referrer = &differ->referrers.items[link - 1];
             link = referrer->next;
@@ -207,6 +174,9 @@ static void count_affected(const struct differ *differ, struct counter *counter,
             }
         }
     }
+    finding->reached_by.count = counter->symbols.count;
+    finding->reached_by.items =
+        arena_copy(differ->arena, counter->symbols.items, counter->symbols.count, sizeof(char *));
     const struct pair *pair = pair_at(differ, start);
     finding->affected_is_lower_bound = counter->stack.count && !pair->is_start;
     if (!finding->affected)
@@ -225,6 +195,7 @@ static void place_findings(struct differ *differ)
                 &differ->out->findings.items[first_finding[placed->pair] - 1];
             finding->path = first->path;
             finding->affected = first->affected;
+            finding->reached_by = first->reached_by;
             finding->affected_is_lower_bound = first->affected_is_lower_bound;
             continue;
         }
@@ -233,6 +204,7 @@ static void place_findings(struct differ *differ)
         count_affected(differ, &counter, placed->pair, finding);
     }
     free(counter.stack.items);
+    free(counter.symbols.items);
 }
 
 static void side_deinit(struct side *side)
@@ -243,7 +215,6 @@ static void side_deinit(struct side *side)
 
 void differ_finish(struct differ *differ)
 {
-    compare_queued_pairs(differ);
     place_findings(differ);
     side_deinit(&differ->older);
     side_deinit(&differ->newer);

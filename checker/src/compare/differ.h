@@ -4,7 +4,8 @@
 // so a cycle or a long chain costs no stack, and a change is reported where it was made.
 #pragma once
 
-#include "compare/compare.h"
+#include "compare/findings.h"
+#include "compare/patterns.h"
 
 // Pairs are numbered from 1.
 struct pair {
@@ -65,7 +66,7 @@ void differ_init(struct differ *differ, const struct part *older, const struct p
                  const struct public_patterns *patterns, struct comparison *out);
 void differ_use_models(struct differ *differ, const struct model *older, const struct model *newer,
                        struct name_map *resized_types);
-// Compares what is still queued, and gives the findings their paths and counts.
+// Once no pair is queued, gives the findings their paths and counts.
 void differ_finish(struct differ *differ);
 
 // Where a type is used: in a pair, and there as a member, a parameter or the whole.
@@ -81,8 +82,8 @@ static inline struct pair *pair_at(const struct differ *differ, uint32_t number)
     return &differ->pairs.items[number - 1];
 }
 
-// The type without typedefs, qualifiers and array bounds.
-type_id element_of(const struct type_table *table, type_id id);
+// Whether the old tag still names a type, so that another in its place is no new name for it.
+bool tag_survives(const struct differ *differ, const struct type *older);
 
 uint32_t add_start(struct differ *differ, const char *subject, const char *source_name,
                    bool is_symbol);
@@ -91,17 +92,7 @@ uint32_t add_start(struct differ *differ, const char *subject, const char *sourc
 // type that is spelled out where it is used.
 uint32_t add_pair(struct differ *differ, struct site site, type_id older, type_id newer,
                   bool shared);
-void compare_queued_pairs(struct differ *differ);
 
 const char *site_subject(struct differ *differ, struct site site);
 struct finding *report_at(struct differ *differ, struct site site, enum rule_id rule,
                           const char *old_value, const char *new_value);
-
-// A list that is long is cut short, with a hash of the whole, so that a waiver still fits only it.
-const char *summarise_list(struct arena *arena, const string_list *items);
-
-// The comparisons of each kind of pair.
-void compare_typedefs(struct differ *differ, uint32_t number);
-void compare_functions(struct differ *differ, uint32_t pair, type_id older, type_id newer);
-void compare_records(struct differ *differ, uint32_t number);
-void compare_enums(struct differ *differ, uint32_t pair);

@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "compare/functions.h"
 #include "compare/match.h"
+#include "compare/pairs.h"
 #include "compare/resize.h"
 #include "model/spelling.h"
 

@@ -1,6 +1,7 @@
 // The exports parts: what the loader sees, and the types behind it.
 #pragma once
 
+#include "compare/compare.h"
 #include "compare/differ.h"
 
 struct model_pair {

@@ -1,5 +1,7 @@
 #include "compare/findings.h"
 
+enum { LIST_ITEMS_SHOWN = 3, SUBJECT_LENGTH_LIMIT = 300 };
+
 void comparison_deinit(struct comparison *comparison)
 {
     arena_deinit(&comparison->arena);
@@ -15,12 +17,52 @@ struct finding *finding_add(struct comparison *comparison, enum rule_id rule, co
 {
     struct finding finding = {
         .rule = rule,
+        .about.owner = subject,
         .subjects = {arena_copy(&comparison->arena, &subject, 1, sizeof subject), 1},
         .old_value = old_value ? old_value : ABSENT,
         .new_value = new_value ? new_value : ABSENT,
     };
     VEC_PUSH(comparison->findings, finding);
     return &VEC_LAST(comparison->findings);
+}
+
+const char *summarise_list(struct arena *arena, const string_list *items)
+{
+    AUTO_VEC text_buffer text = {0};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < items->count; i++) {
+        hash = hash_mix(hash, hash_string(items->items[i]));
+        if (i < LIST_ITEMS_SHOWN)
+            text_printf(&text, "%s%s", i ? ", " : "", items->items[i]);
+    }
+    if (items->count > LIST_ITEMS_SHOWN)
+        text_printf(&text, " and %zu more (%08x)", items->count - LIST_ITEMS_SHOWN, (uint32_t)hash);
+    return text_take(&text, arena);
+}
+
+const char *spell_step(struct arena *arena, const struct subject *subject)
+{
+    if (subject->parameter)
+        return arena_printf(arena, "parameter %zu", subject->parameter);
+    return subject->is_result ? "result" : subject->member;
+}
+
+const char *spell_subject(struct arena *arena, const struct subject *subject)
+{
+    const char *owner = subject->owner, *step = spell_step(arena, subject);
+    if (!step || strnlen(owner, SUBJECT_LENGTH_LIMIT) == SUBJECT_LENGTH_LIMIT)
+        return owner;
+    return arena_printf(arena, "%s%s%s", owner, subject->member ? "." : " ", step);
+}
+
+struct finding *finding_add_about(struct comparison *comparison, enum rule_id rule,
+                                  struct subject about, const char *old_value,
+                                  const char *new_value)
+{
+    struct finding *finding = finding_add(
+        comparison, rule, spell_subject(&comparison->arena, &about), old_value, new_value);
+    finding->about = about;
+    return finding;
 }
 
 static int compare_identity(const struct finding *a, const struct finding *b)

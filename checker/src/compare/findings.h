@@ -4,9 +4,19 @@
 #include "compare/rules.h"
 #include "model/model.h"
 
+// What a finding is about: a whole, or one member, parameter or result of it.
+struct subject {
+    const char *owner;     // a symbol, constant or type ("struct s")
+    const char *type_name; // the tag or typedef that the owner is, or NULL
+    const char *member;
+    size_t parameter; // from 1
+    bool is_result;
+};
+
 // One root cause. Strings belong to the comparison's arena or to a model.
 struct finding {
     enum rule_id rule;
+    struct subject about; // of which the first of `subjects` is the spelling
 
     // A symbol, constant, type ("struct s") or member ("struct s.a"). There are several when one
     // cause changes several objects; `shared_type` is then their type.
@@ -26,6 +36,10 @@ struct finding {
     const char *path;   // such as "f -> parameter 1 -> struct s", or NULL
     size_t affected;    // public symbols that reach it
     bool affected_is_lower_bound;
+    struct {
+        const char **items;
+        size_t count;
+    } reached_by; // their names, for a finding in a type; fewer than `affected` past a limit
 
     // The name to look up in the new build's debug information, and what was found there.
     const char *source_name;
@@ -60,6 +74,18 @@ void comparison_deinit(struct comparison *comparison);
 // Borrows the strings. The pointer holds until the next finding is added.
 struct finding *finding_add(struct comparison *comparison, enum rule_id rule, const char *subject,
                             const char *old_value, const char *new_value);
+
+struct finding *finding_add_about(struct comparison *comparison, enum rule_id rule,
+                                  struct subject about, const char *old_value,
+                                  const char *new_value);
+
+// Waivers hold what these three give, so it must never change.
+// "parameter 1", "result", a member's name, or NULL for the whole.
+const char *spell_step(struct arena *arena, const struct subject *subject);
+// "struct s.a" or "f parameter 1".
+const char *spell_subject(struct arena *arena, const struct subject *subject);
+// A list that is long is cut short, with a hash of the whole, so that a waiver still fits only it.
+const char *summarise_list(struct arena *arena, const string_list *items);
 
 // Worst first, then by rule and subject. Of equal findings, the one that affects most is kept.
 void comparison_sort(struct comparison *comparison);

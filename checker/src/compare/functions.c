@@ -1,4 +1,5 @@
-// Function types: parameters, the result, and how they are passed.
+#include "compare/functions.h"
+
 #include <elf.h>
 
 #include "compare/match.h"

@@ -161,11 +161,6 @@ static bool stops_at_typedef(struct walk *walk)
     return true;
 }
 
-static bool is_plain_array(const struct type *type)
-{
-    return type->kind == TYPE_ARRAY && !(type->flags & FLAG_VECTOR);
-}
-
 static type_id innermost_array(const struct type_table *table, type_id id)
 {
     while (is_plain_array(type_resolved(table, type_at(table, id)->target)))

@@ -28,3 +28,5 @@ enum change match_types(struct differ *differ, struct site site, type_id older, 
 // Reports a change, if there is one, under `breaking_rule` or the milder rule that fits.
 void report_change(struct differ *differ, struct site site, enum change change,
                    enum rule_id breaking_rule, type_id older, type_id newer);
+
+void compare_typedefs(struct differ *differ, uint32_t number);

@@ -1,7 +1,16 @@
 // Names that say a member or enumerator is not there for its own sake.
 #pragma once
 
-#include "compare/compare.h"
+#include "util/text.h"
+
+// Globs. An empty list of end markers or reserved members stands for the defaults.
+struct public_patterns {
+    string_list symbols;
+    string_list ignored_constants;
+    string_list end_markers;
+    string_list reserved_members;
+    string_list private_types, private_members, private_symbols, extensible_types;
+};
 
 bool is_reserved_member(const struct public_patterns *patterns, const char *name);
 // False for a name that only ends like one, as sin_pad does, but left_pad and bytes_reserved too.

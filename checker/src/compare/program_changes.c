@@ -81,23 +81,22 @@ static bool only_grew_longer(const struct usage *usage, const char *name)
 
 static bool is_felt(const struct usage *usage, const struct finding *finding, const char *name)
 {
-    switch (finding->rule) {
     // check_loading knows better: it sees every library, and what the program was linked with.
-    case RULE_ARCHITECTURE_CHANGED:
-    case RULE_SONAME_CHANGED:
-    case RULE_SONAME_ADDED:
-    case RULE_VERSION_REMOVED:
-    case RULE_SYMBOL_REMOVED:
-    case RULE_OBJECT_BECAME_PROTECTED:
+    static const enum rule_id about_loading[] = {RULE_ARCHITECTURE_CHANGED,
+                                                 RULE_SONAME_CHANGED,
+                                                 RULE_SONAME_ADDED,
+                                                 RULE_VERSION_REMOVED,
+                                                 RULE_SYMBOL_REMOVED,
+                                                 RULE_OBJECT_BECAME_PROTECTED,
+                                                 RULE_COUNT};
+    if (rule_is_among(finding->rule, about_loading))
         return false;
-    case RULE_OBJECT_SIZE_CHANGED:
+    if (finding->rule == RULE_OBJECT_SIZE_CHANGED)
         return !is_marked(&usage->older->exports, usage->copied, name) &&
                !is_opaque_object(&usage->older->headers, name) && !only_grew_longer(usage, name);
-    case RULE_OBJECT_BECAME_READ_ONLY:
+    if (finding->rule == RULE_OBJECT_BECAME_READ_ONLY)
         return !is_marked(&usage->older->exports, usage->copied, name);
-    default:
-        return finding_verdict(finding) != VERDICT_COMPATIBLE;
-    }
+    return finding_verdict(finding) != VERDICT_COMPATIBLE;
 }
 
 static void keep_felt_subjects(const struct usage *usage, struct finding *finding,

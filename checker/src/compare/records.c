@@ -1,5 +1,5 @@
-// Structs and unions. A shift or a new size that follows from a reported break is not reported
-// again.
+#include "compare/records.h"
+
 #include <inttypes.h>
 #include <sys/param.h>
 
@@ -125,9 +125,7 @@ static const struct field *origin_of(const struct record_diff *diff, const struc
 // A trial does not look into structs or functions, so they must be the same one.
 static uint64_t identity_of(struct arena *arena, const struct type_table *table, type_id id)
 {
-    id = element_of(table, id);
-    while (type_at(table, id)->kind == TYPE_POINTER)
-        id = element_of(table, type_at(table, id)->target);
+    id = innermost_type(table, id);
     if (type_at(table, id)->kind == TYPE_FUNCTION)
         return hash_string(spell_type(arena, table, id));
     return is_record(type_at(table, id)) ? hash_string(type_at(table, id)->name) : 0;

@@ -8,6 +8,13 @@ const struct rule rules[RULE_COUNT] = {
 #undef RULE
 };
 
+bool rule_is_among(enum rule_id rule, const enum rule_id *list)
+{
+    while (*list != RULE_COUNT && *list != rule)
+        list++;
+    return *list == rule;
+}
+
 bool rule_find(const char *id, enum rule_id *found)
 {
     for (*found = 0; *found < RULE_COUNT; ++*found)

@@ -20,6 +20,8 @@ struct rule {
 
 extern const struct rule rules[RULE_COUNT];
 
+// Whether the rule is one of a list that ends with RULE_COUNT.
+bool rule_is_among(enum rule_id rule, const enum rule_id *list);
 bool rule_find(const char *id, enum rule_id *found);
 // "compatible", "caution" or "break".
 const char *verdict_name(enum verdict verdict);

@@ -1,25 +1,9 @@
 #include "compare/tags.h"
 
-#include "model/naming.h"
 #include "model/spelling.h"
 
 // Thousands of units can each have their own "struct state". Past this, they pair in order.
 enum { SIMILARITY_CANDIDATE_LIMIT = 64 };
-
-type_id find_namesake(const struct part *part, const struct type *type)
-{
-    type_id found = NO_TYPE;
-    struct type_range candidates = part_find_types(part, type->name);
-    FOR_EACH (id, candidates) {
-        const struct type *candidate = type_at(&part->table, *id);
-        if (name_space(candidate->kind, candidate->flags) != name_space(type->kind, type->flags))
-            continue;
-        found = *id;
-        if (!(candidate->flags & FLAG_INCOMPLETE))
-            break;
-    }
-    return found;
-}
 
 const struct type *declared_record(const struct side *side, const struct type *type)
 {
@@ -33,11 +17,6 @@ bool has_unknown_members(const struct type *record)
 {
     return (record->kind == TYPE_UNION && record->size && !record->members.count) ||
            same_text(record->name, "max_align_t");
-}
-
-bool tag_survives(const struct differ *differ, const struct type *older)
-{
-    return find_namesake(differ->newer.headers ? differ->newer.headers : differ->newer.part, older);
 }
 
 bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *older)
@@ -140,7 +119,7 @@ static void pair_candidates(struct differ *differ, struct site site, const type_
     }
 }
 
-static void compare_incomplete(struct differ *differ, uint32_t number)
+void compare_incomplete(struct differ *differ, uint32_t number)
 {
     const struct pair pair = *pair_at(differ, number);
     struct site site = {.pair = number};
@@ -161,22 +140,4 @@ static void compare_incomplete(struct differ *differ, uint32_t number)
                               "the new build's debug information does not define %s, which %s "
                               "reaches; dump both builds with --header to say whether it is public",
                               pair.subject, pair_at(differ, pair.root)->subject));
-}
-
-void compare_tags(struct differ *differ, uint32_t number)
-{
-    const struct pair *pair = pair_at(differ, number);
-    const struct type *older = type_at(differ->older.table, pair->old_type);
-    const struct type *newer = type_at(differ->newer.table, pair->new_type);
-    if (has_own_name(older) && (!has_own_name(newer) || !same_text(older->name, newer->name) ||
-                                older->kind != newer->kind))
-        report_at(differ, (struct site){.pair = number}, RULE_TYPE_RENAMED,
-                  spell_type(differ->arena, differ->older.table, pair->old_type),
-                  spell_type(differ->arena, differ->newer.table, pair->new_type));
-    if ((older->flags | newer->flags) & FLAG_INCOMPLETE)
-        compare_incomplete(differ, number);
-    else if (older->kind == TYPE_ENUM)
-        compare_enums(differ, number);
-    else
-        compare_records(differ, number);
 }

@@ -3,19 +3,8 @@
 
 #include "compare/differ.h"
 
-static inline bool has_own_name(const struct type *type)
-{
-    return type->name && !(type->flags & FLAG_ANONYMOUS);
-}
-
-// The part's type of the same name and kind, a complete one if there is one. NO_TYPE if none.
-type_id find_namesake(const struct part *part, const struct type *type);
-
 // The definition that the headers give of one of the library's structs or unions, or NULL.
 const struct type *declared_record(const struct side *side, const struct type *type);
-
-// Whether the old tag still names a type, so that another in its place is no new name for it.
-bool tag_survives(const struct differ *differ, const struct type *older);
 
 // Whether programs cannot know the members, because the old headers do not give them.
 bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *older);
@@ -28,7 +17,8 @@ bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const st
 type_id most_similar(const struct type *type, const struct type_table *table,
                      const type_id *candidates, size_t count);
 
-void compare_tags(struct differ *differ, uint32_t number);
+// For a pair of which one side or both are only declared.
+void compare_incomplete(struct differ *differ, uint32_t number);
 
 // gcc lists no members for a typedef's transparent union, and those of max_align_t are each
 // compiler's own. Only the size of such a type can be compared.

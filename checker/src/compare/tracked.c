@@ -1,4 +1,6 @@
 // The layouts parts. These types are private, so any change is drift and none is a break.
+#include "compare/compare.h"
+#include "compare/pairs.h"
 #include "compare/tags.h"
 #include "compare/values.h"
 
@@ -42,6 +44,7 @@ static void compare_tracked(const struct part *older, const struct part *newer, 
         compare_named(&differ, entry->name, shared_only);
     if (!shared_only)
         compare_constants(&differ);
+    compare_queued_pairs(&differ);
     differ_finish(&differ);
 
     for (size_t i = first; i < out->findings.count; i++) {

@@ -15,7 +15,8 @@ static void index_value(struct value_index *index, struct constant value)
 
 static struct constant value_of(const struct member *enumerator)
 {
-    return (struct constant){enumerator->name, enumerator->value, enumerator->negative};
+    return (struct constant){
+        .name = enumerator->name, .value = enumerator->value, .negative = enumerator->negative};
 }
 
 const struct constant *find_value(struct side *side, const char *name)
@@ -57,7 +58,7 @@ static struct finding *report_value(struct differ *differ, uint32_t pair, enum r
 {
     struct finding *finding =
         report_at(differ, (struct site){.pair = pair}, rule, old_value, new_value);
-    finding->subjects.items[0] = name;
+    finding->about.owner = finding->subjects.items[0] = name;
     return finding;
 }
 

@@ -6,6 +6,7 @@
 // An enumerator or constant of the side's part or headers, or NULL.
 const struct constant *find_value(struct side *side, const char *name);
 
+void compare_enums(struct differ *differ, uint32_t pair);
 // For an enum that may have no counterpart: either type may be NULL.
 void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *older,
                          const struct type *newer);

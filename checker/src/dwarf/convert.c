@@ -53,7 +53,7 @@ static void queue_definition(struct converter *converter, type_id tag)
 static void queue_if_held_by_value(struct converter *converter, type_id id)
 {
     const struct type *type = type_at(&converter->table, id);
-    while (type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED || type->kind == TYPE_ARRAY)
+    while (kind_traits[type->kind].holds_target)
         type = type_at(&converter->table, id = type->target);
     if (type->flags & FLAG_INCOMPLETE)
         queue_definition(converter, id);

@@ -124,11 +124,6 @@ static void match_sources_with_units(struct evidence *evidence, const elf_symbol
                                       !evidence->undescribed_source && !evidence->info->missing;
 }
 
-static bool is_mangled(const char *name)
-{
-    return starts_with(name, "_Z") || (starts_with(name, "__") && strstr(name, "_MOD_"));
-}
-
 static const struct address_range *range_at(const range_list *ranges, uint64_t address)
 {
     return ranges->count ? bsearch(&address, ranges->items, ranges->count, sizeof *ranges->items,
@@ -162,7 +157,7 @@ static enum coverage coverage_of(const struct evidence *evidence, const struct s
 {
     if (!evidence->info->units.count)
         return COVERAGE_LOST;
-    if (symbol->kind == SYMBOL_LABEL || is_mangled(symbol->name))
+    if (symbol->kind == SYMBOL_LABEL || symbol_language(symbol->name) != LANGUAGE_C)
         return COVERAGE_NAME_ONLY;
     if (!definition->entry.at)
         return evidence->all_sources_described || is_from_assembly(evidence, symbol)

@@ -95,7 +95,8 @@ static void describe_member(const struct die *die, struct member_stack *stack)
 
 static void describe_enumerator(const struct die *die, struct member_stack *stack)
 {
-    struct member enumerator = {.name = die_string(die, ATTR_NAME),
+    struct member enumerator = {.role = ROLE_ENUMERATOR,
+                                .name = die_string(die, ATTR_NAME),
                                 .value = die_number(die, ATTR_VALUE),
                                 .negative = die_is_negative(die, ATTR_VALUE)};
     if (!enumerator.name || !*enumerator.name || !die_has(die, ATTR_VALUE))
@@ -126,12 +127,13 @@ static struct type describe_tag(const struct die *die, struct member_stack *stac
 static struct member describe_dimension(const struct die *die)
 {
     if (die_is_constant(die, ATTR_COUNT) && !die_is_negative(die, ATTR_COUNT))
-        return (struct member){.value = die_number(die, ATTR_COUNT)};
+        return (struct member){.role = ROLE_DIMENSION, .value = die_number(die, ATTR_COUNT)};
     if (!die_is_constant(die, ATTR_UPPER_BOUND))
-        return (struct member){.negative = true};
+        return (struct member){.role = ROLE_DIMENSION, .negative = true};
     // An array of none has the upper bound -1, which may be written in the size of an address.
     uint64_t length = die_number(die, ATTR_UPPER_BOUND) + 1;
-    return (struct member){.value =
+    return (struct member){.role = ROLE_DIMENSION,
+                           .value =
                                die->ref.unit->format.address_size < 8 ? (uint32_t)length : length};
 }
 
@@ -143,7 +145,8 @@ static struct type describe_array(const struct die *die, struct member_stack *st
         if (child.tag == DW_TAG_subrange_type)
             push_member(stack, describe_dimension(&child), (struct die_ref){0});
     if (stack->members.count == first)
-        push_member(stack, (struct member){.negative = true}, (struct die_ref){0});
+        push_member(stack, (struct member){.role = ROLE_DIMENSION, .negative = true},
+                    (struct die_ref){0});
     return (struct type){.kind = TYPE_ARRAY, .flags = die_flag(die, ATTR_VECTOR) ? FLAG_VECTOR : 0};
 }
 
@@ -161,7 +164,7 @@ static struct type describe_function(const struct die *die, struct member_stack 
         struct die_ref parameter = inherited_type(&child);
         if (!parameter.at)
             fault_set(die->fault, child.ref, "a parameter has no type");
-        push_member(stack, (struct member){0}, parameter);
+        push_member(stack, (struct member){.role = ROLE_PARAMETER}, parameter);
     }
     return type;
 }

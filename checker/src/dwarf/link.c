@@ -163,7 +163,8 @@ static void list_candidates(struct linker *linker, type_id tag)
     linker->members.count = 0;
     FOR_EACH (candidate, candidates)
         VEC_PUSH(linker->members,
-                 (struct member){.type = id_for_variant(linker, candidate->variant)});
+                 (struct member){.role = ROLE_CANDIDATE,
+                                 .type = id_for_variant(linker, candidate->variant)});
     struct type type = *type_at(variants->table, tag);
     type.variant = 0;
     type.members.items = linker->members.items;

@@ -17,7 +17,7 @@ struct place {
 };
 
 struct locator {
-    struct comparison *comparison;
+    struct arena *arena;
     const char *current_folder; // may be NULL
     struct name_map numbers;    // of the source names, from 1
     struct map by_name;         // the hashes of source names without their keyword
@@ -43,7 +43,7 @@ static char *clean_path(struct arena *arena, const char *folder, const char *pat
 static const char *relative_path(struct locator *locator, const char *build_folder,
                                  const char *recorded)
 {
-    struct arena *arena = &locator->comparison->arena;
+    struct arena *arena = locator->arena;
     const char *path = clean_path(arena, build_folder ? build_folder : "", recorded);
     const char *here = locator->current_folder;
     if (here && starts_with(path, here) && path[strlen(here)] == '/')
@@ -163,7 +163,7 @@ static void visit(struct locator *locator, Dwarf_Die *die)
         return;
     offer(locator, name, die, is_declaration ? QUALITY_DECLARATION : QUALITY_DEFINITION);
     if (keyword)
-        offer(locator, arena_printf(&locator->comparison->arena, "%s %s", keyword, name), die,
+        offer(locator, arena_printf(locator->arena, "%s %s", keyword, name), die,
               QUALITY_DEFINITION);
 }
 
@@ -208,28 +208,26 @@ static void visit_file(struct locator *locator, const char *library, const strin
     dwarf_end(shared);
 }
 
-void locate_findings(const char *library, const string_list *debug_dirs,
-                     struct comparison *comparison)
+void find_locations(const char *library, const string_list *debug_dirs, struct arena *arena,
+                    location_list *locations)
 {
     AUTO_FREE char *current_folder = getcwd(NULL, 0);
-    AUTO_FREE struct place *places = allocate(comparison->findings.count, sizeof *places);
-    struct locator locator = {comparison, current_folder, .places = places};
-    FOR_EACH (finding, comparison->findings) {
-        const char *name = finding->source_name;
+    AUTO_FREE struct place *places = allocate(locations->count, sizeof *places);
+    struct locator locator = {arena, current_folder, .places = places};
+    FOR_EACH (location, *locations) {
+        const char *name = location->name;
         if (!name || name_map_get(&locator.numbers, name))
             continue;
         name_map_entry(&locator.numbers, name)->value = (uint32_t)++locator.unsettled;
-        *map_slot(&locator.by_name, hash_string(strchr(name, ' ') ? strchr(name, ' ') + 1 : name)) =
-            1;
+        *map_slot(&locator.by_name, hash_string(without_keyword(name))) = 1;
     }
     if (locator.unsettled)
         visit_file(&locator, library, debug_dirs);
-    FOR_EACH (finding, comparison->findings) {
-        uint32_t number =
-            finding->source_name ? name_map_get(&locator.numbers, finding->source_name) : 0;
-        if (number && places[number - 1].file) {
-            finding->source_file = places[number - 1].file;
-            finding->source_line = places[number - 1].line;
+    FOR_EACH (location, *locations) {
+        uint32_t number = location->name ? name_map_get(&locator.numbers, location->name) : 0;
+        if (number) {
+            location->file = places[number - 1].file;
+            location->line = places[number - 1].line;
         }
     }
     name_map_deinit(&locator.numbers);

@@ -1,10 +1,18 @@
-// Finds where the subjects of findings are declared. Models hold no file names or lines.
+// Finds where symbols and types are declared. Models hold no file names or lines.
 #pragma once
 
-#include "compare/findings.h"
+#include "util/text.h"
 
-// Sets the source file and line of each finding whose `source_name` the library's debug information
-// declares. Paths are relative: to the current folder if the file is in it, and otherwise to the
-// deepest folder that holds both the file and its build folder. What cannot be read is left out.
-void locate_findings(const char *library, const string_list *debug_dirs,
-                     struct comparison *comparison);
+struct source_location {
+    const char *name; // of a symbol, typedef, tag or enumerator; may be NULL, and may repeat
+    const char *file; // NULL if it was not found
+    unsigned line;
+};
+
+typedef VEC(struct source_location) location_list;
+
+// Fills in each location whose name the library's debug information declares. Paths are relative:
+// to the current folder if the file is in it, and otherwise to the deepest folder that holds both
+// the file and its build folder. What cannot be read is left out.
+void find_locations(const char *library, const string_list *debug_dirs, struct arena *arena,
+                    location_list *locations);

@@ -111,13 +111,6 @@ static void merge_converter(struct reading *reading, unsigned worker)
     }
 }
 
-static type_id without_aliases(const struct type_table *table, type_id id)
-{
-    while (type_at(table, id)->kind == TYPE_TYPEDEF || type_at(table, id)->kind == TYPE_QUALIFIED)
-        id = type_at(table, id)->target;
-    return id;
-}
-
 // An IFUNC's address is its resolver's, which returns a pointer to the function itself.
 static void use_resolved_function(const struct type_table *table, struct symbol *symbol)
 {

@@ -32,8 +32,6 @@ enum unit_role {
     UNIT_SKELETON, // stands for a unit in a .dwo file
 };
 
-enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_OTHER };
-
 struct unit {
     const struct debug_info *info;
     const struct debug_file *file;

@@ -6,11 +6,9 @@
 // A glob may start with "struct " or "union ".
 static bool is_listed(const string_list *globs, const char *name)
 {
-    FOR_EACH (glob, *globs) {
-        const char *space = strrchr(*glob, ' ');
-        if (fnmatch(space ? space + 1 : *glob, name, 0) == 0)
+    FOR_EACH (glob, *globs)
+        if (fnmatch(without_keyword(*glob), name, 0) == 0)
             return true;
-    }
     return false;
 }
 

@@ -158,10 +158,3 @@ bool probe_value(const struct part *part, const struct probe_item *item, struct 
     value->negative = sign == NEGATIVE;
     return sign != NOT_AN_INTEGER;
 }
-
-type_id underlying_type(const struct type_table *table, type_id id)
-{
-    while (type_at(table, id)->kind == TYPE_TYPEDEF || type_at(table, id)->kind == TYPE_QUALIFIED)
-        id = type_at(table, id)->target;
-    return id;
-}

@@ -37,6 +37,3 @@ bool probe_run(struct probe *probe, struct header_source *source,
 type_id probe_type(const struct part *part, const struct probe_item *item);
 // False if the expression is no integer constant. Leaves the name alone.
 bool probe_value(const struct part *part, const struct probe_item *item, struct constant *value);
-
-// Without typedefs and qualifiers, in a table that is not finished yet.
-type_id underlying_type(const struct type_table *table, type_id id);

@@ -95,7 +95,7 @@ static void keep_public_enums(const struct header_source *source, struct part *p
 
 static void set_alignment(struct type_table *table, type_id id, uint32_t alignment)
 {
-    type_id record_id = underlying_type(table, id);
+    type_id record_id = without_aliases(table, id);
     struct type record = *type_at(table, record_id);
     struct type *named = &table->types.items[id];
     // A typedef with an alignment of its own says nothing about its record's.
@@ -118,7 +118,7 @@ static void add_symbol(struct part *part, struct name_map *added, const struct n
                        type_id type)
 {
     // gcc shows `noreturn` and `const` functions as qualified, and a typedef may declare one too.
-    type_id underlying = underlying_type(&part->table, type);
+    type_id underlying = without_aliases(&part->table, type);
     bool is_function = type_at(&part->table, underlying)->kind == TYPE_FUNCTION;
     struct symbol symbol = {
         .name = types_intern(&part->table, name->label ? name->label : name->text),

@@ -65,7 +65,7 @@ static bool derive_declaration(struct measurer *measurer, type_id id)
 {
     struct type *type = &measurer->table->types.items[id];
     const struct type *target = type_at(measurer->table, type->target);
-    bool transparent = type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED;
+    bool transparent = is_alias(type);
     type->resolved = transparent ? target->resolved : id;
     type->total_qualifiers = transparent ? target->total_qualifiers | type->flags : 0;
     if (is_tagged(type) || type->kind == TYPE_TYPEDEF)
@@ -86,8 +86,7 @@ static bool derive_declaration(struct measurer *measurer, type_id id)
 
 static bool holds_by_value(const struct type *type)
 {
-    return type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED || type->kind == TYPE_ARRAY ||
-           is_complete_record(type);
+    return kind_traits[type->kind].holds_target || is_complete_record(type);
 }
 
 // The largest power of two, up to `most`, that divides `value`.
@@ -161,7 +160,7 @@ static bool derive_size(struct measurer *measurer, type_id id)
     const struct type *target = type_at(measurer->table, type->target);
     if (type->kind == TYPE_POINTER)
         type->size = measurer->architecture->bits / 8;
-    else if (type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED)
+    else if (is_alias(type))
         type->size = target->size;
     else if (type->kind == TYPE_ARRAY &&
              __builtin_mul_overflow(type->length, target->size, &type->size))

@@ -111,13 +111,26 @@ struct type_range part_find_types(const struct part *part, const char *name)
     return (struct type_range){end > start ? part->named.items + start : NULL, end - start};
 }
 
+type_id find_namesake(const struct part *part, const struct type *type)
+{
+    type_id found = NO_TYPE;
+    struct type_range candidates = part_find_types(part, type->name);
+    FOR_EACH (id, candidates) {
+        const struct type *candidate = type_at(&part->table, *id);
+        if (name_space(candidate->kind, candidate->flags) != name_space(type->kind, type->flags))
+            continue;
+        found = *id;
+        if (!(candidate->flags & FLAG_INCOMPLETE))
+            break;
+    }
+    return found;
+}
+
 void part_find_records(const struct part *part, const char *name, type_list *records)
 {
-    enum type_kind kind = starts_with(name, "struct ")  ? TYPE_STRUCT
-                          : starts_with(name, "union ") ? TYPE_UNION
-                                                        : TYPE_NONE;
-    if (kind != TYPE_NONE)
-        name = strrchr(name, ' ') + 1;
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    enum type_kind kind = name_split(name).kind;
+    name = canonical_name(&arena, without_keyword(name));
     CLEANUP(map_deinit) struct map listed = {0};
     FOR_EACH (record, *records)
         *map_slot(&listed, *record) = 1;

@@ -1,7 +1,8 @@
 // An ABI, as read from a library, its headers or a baseline. Immutable once its parts are finished.
 #pragma once
 
-#include "model/types.h"
+#include "model/constant.h"
+#include "model/names.h"
 
 struct architecture {
     uint16_t machine; // EM_*
@@ -14,7 +15,7 @@ enum symbol_kind { SYMBOL_FUNCTION, SYMBOL_IFUNC, SYMBOL_OBJECT, SYMBOL_TLS, SYM
 
 enum coverage {
     COVERAGE_LOST,      // it should have a type and has none, so it cannot be checked
-    COVERAGE_NAME_ONLY, // assembly, C++ or Fortran
+    COVERAGE_NAME_ONLY, // there is nothing more to know, as of assembly
     COVERAGE_TYPED,
 };
 
@@ -25,6 +26,9 @@ struct symbol {
     bool weak, protected; // binding and visibility
     bool read_only;       // an exported object that cannot be written to
     bool forced_public;   // public by the config, although no header declares it
+    bool is_copy;         // of C++ that programs have too: an inline function, or an instance
+    bool relocated; // the library's own dynamic relocations name it; only while it is being read
+    enum language language; // of the unit that gave it its type
     enum symbol_kind kind;
     enum coverage coverage;
     type_id type;
@@ -33,17 +37,21 @@ struct symbol {
     uint64_t address;            // only while a library is being read
 };
 
-struct constant {
-    const char *name;
-    uint64_t value; // two's complement if `negative`
-    bool negative;
-};
-
 // What the debug information cannot express. Unknown against known is no finding.
 enum unknown {
     UNKNOWN_ATOMIC = 1 << 0,
     UNKNOWN_ALIGNMENT = 1 << 1,
     UNKNOWN_CONVENTION = 1 << 2,
+};
+
+// What a producer looked at that the first release did not, so that "absent" can be told from "not
+// looked at". What only one side measured is no finding.
+enum capability {
+    MEASURED_CXX = 1 << 0,     // C++ by type
+    MEASURED_FORTRAN = 1 << 1, // Fortran by type
+    MEASURED_MACROS = 1 << 2,  // constants that are no 64-bit integers, macros and inline functions
+    MEASURED_BINDING = 1 << 3, // aliases among objects, and which the library binds to itself
+    MEASURED_PASSING = 1 << 4, // what flags, attributes and unnamed bit-fields do to arguments
 };
 
 // Each part has its own types, so it can be measured, compared and accepted without the others.
@@ -54,7 +62,7 @@ enum unknown {
 //   exports   the dynamic symbols     -                            -
 struct part {
     bool present;
-    unsigned unknown;
+    unsigned unknown, measured; // enum unknown, enum capability
     struct type_table table;
     VEC(struct symbol) symbols;     // by name, then version
     struct name_map symbol_numbers; // one more than a name's first index in `symbols`
@@ -109,8 +117,11 @@ struct type_range {
 // The entries of `named` with that name, of any kind.
 struct type_range part_find_types(const struct part *part, const char *name);
 
+// The part's type of the same name and kind, a complete one if there is one. NO_TYPE if none.
+type_id find_namesake(const struct part *part, const struct type *type);
+
 // Appends each distinct complete struct or union that has the name as its tag or typedef. The
-// name may start with "struct " or "union ".
+// name may start with a keyword such as "struct".
 void part_find_records(const struct part *part, const char *name, type_list *records);
 
 // Without headers every export is public.

@@ -9,10 +9,10 @@ void list_reachable_types(struct part *part, type_list *reachable);
 // Names anonymous types, numbers variants, fills `named` and sorts `roots`.
 void name_types(struct part *part, const type_list *reachable);
 
-// Types share a name only within one of these, as in C: typedefs and base types have 0.
+// The labels of anonymous tags have name spaces of their own.
 static inline unsigned name_space(enum type_kind kind, unsigned flags)
 {
-    return kind < TYPE_STRUCT ? 0 : 2 * (kind - TYPE_STRUCT) + 1 + !!(flags & FLAG_ANONYMOUS);
+    return kind_traits[kind].name_space + (kind_traits[kind].is_tag && flags & FLAG_ANONYMOUS);
 }
 
 enum { NAME_SPACE_COUNT = 7 };

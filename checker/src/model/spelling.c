@@ -1,18 +1,12 @@
 #include "model/spelling.h"
 
 #include <inttypes.h>
-#include <libiberty/demangle.h>
 
 static void append_qualifiers(text_buffer *out, unsigned flags)
 {
     text_append(out, flags & FLAG_CONST ? "const " : "");
     text_append(out, flags & FLAG_VOLATILE ? "volatile " : "");
     text_append(out, flags & FLAG_ATOMIC ? "_Atomic " : "");
-}
-
-static bool is_plain_array(const struct type *type)
-{
-    return type->kind == TYPE_ARRAY && !(type->flags & FLAG_VECTOR);
 }
 
 static bool binds_tighter_than_pointer(const struct type *type)
@@ -104,17 +98,6 @@ const char *spell_symbol(struct arena *arena, const struct symbol *symbol)
         return symbol->name;
     return arena_printf(arena, "%s%s%s", symbol->name, symbol->old_version ? "@" : "@@",
                         symbol->version);
-}
-
-const char *demangle(struct arena *arena, const char *name)
-{
-    const char *plain = arena_substring(arena, name, strcspn(name, "@"));
-    const char *separator = strstr(plain, "_MOD_");
-    if (starts_with(plain, "__") && separator > plain + 2)
-        return arena_printf(arena, "%.*s::%s", (int)(separator - plain - 2), plain + 2,
-                            separator + strlen("_MOD_"));
-    AUTO_FREE char *source = cplus_demangle_v3(plain, DMGL_PARAMS | DMGL_ANSI);
-    return arena_string(arena, source);
 }
 
 const char *spell_integer(struct arena *arena, uint64_t value, bool negative)

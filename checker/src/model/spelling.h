@@ -10,7 +10,5 @@ const char *spell_type(struct arena *arena, const struct type_table *table, type
 
 // "name", "name@VERSION" or "name@@VERSION".
 const char *spell_symbol(struct arena *arena, const struct symbol *symbol);
-// The source name of a C++ or gfortran module symbol, or NULL.
-const char *demangle(struct arena *arena, const char *name);
 
 const char *spell_integer(struct arena *arena, uint64_t value, bool negative);

@@ -1,5 +1,20 @@
 #include "model/types.h"
 
+const struct kind_traits kind_traits[TYPE_KIND_COUNT] = {
+    [TYPE_NONE] = {"none"},
+    [TYPE_VOID] = {"void"},
+    [TYPE_BASE] = {"base"},
+    [TYPE_POINTER] = {"pointer", .has_target = true},
+    [TYPE_QUALIFIED] = {"qualified", .is_alias = true, .holds_target = true, .has_target = true},
+    [TYPE_ARRAY] = {"array", .holds_target = true, .has_target = true},
+    [TYPE_FUNCTION] = {"function", .has_target = true},
+    [TYPE_TYPEDEF] = {"typedef", .is_alias = true, .holds_target = true, .has_target = true},
+    [TYPE_STRUCT] = {"struct", .is_tag = true, .is_record = true, .name_space = 1},
+    [TYPE_UNION] = {"union", .is_tag = true, .is_record = true, .name_space = 3},
+    [TYPE_ENUM] = {"enum", .is_tag = true, .name_space = 5},
+    [TYPE_MEMBER_POINTER] = {"member-pointer", .has_target = true},
+};
+
 void types_init(struct type_table *table)
 {
     *table = (struct type_table){0};
@@ -32,7 +47,7 @@ static uint64_t hash_type(const struct type_table *table, const struct type *typ
     uint64_t hash = hash_mix(hash_string(type->name), type->kind | (uint64_t)type->flags << 8);
     hash = hash_mix(hash, type->size ^ type->length << 20 ^ (uint64_t)type->variant << 40);
     hash = hash_mix(hash, type_at(table, type->target)->hash);
-    FOR_EACH (member, type->members) {
+    FOR_EACH (member, members_and_features(type)) {
         hash = hash_mix(hash, hash_string(member->name) + member->value);
         hash = hash_mix(hash, type_at(table, member->type)->hash + member->bit_size);
     }
@@ -41,19 +56,20 @@ static uint64_t hash_type(const struct type_table *table, const struct type *typ
 
 static bool same_member(const struct member *a, const struct member *b)
 {
-    return a->type == b->type && a->value == b->value && a->bit_size == b->bit_size &&
-           a->negative == b->negative && a->declared_alignment == b->declared_alignment &&
-           same_text(a->name, b->name);
+    return a->role == b->role && a->type == b->type && a->value == b->value &&
+           a->bit_size == b->bit_size && a->negative == b->negative &&
+           a->declared_alignment == b->declared_alignment && same_text(a->name, b->name);
 }
 
 static bool same_type(const struct type *a, const struct type *b)
 {
     if (a->kind != b->kind || a->encoding != b->encoding || a->flags != b->flags ||
         a->target != b->target || a->size != b->size || a->length != b->length ||
-        a->members.count != b->members.count || a->declared_alignment != b->declared_alignment ||
-        a->convention != b->convention || a->variant != b->variant || !same_text(a->name, b->name))
+        a->members.count != b->members.count || a->feature_count != b->feature_count ||
+        a->declared_alignment != b->declared_alignment || a->convention != b->convention ||
+        a->variant != b->variant || !same_text(a->name, b->name))
         return false;
-    for (size_t i = 0; i < a->members.count; i++)
+    for (size_t i = 0; i < members_and_features(a).count; i++)
         if (!same_member(&a->members.items[i], &b->members.items[i]))
             return false;
     return true;
@@ -64,9 +80,9 @@ static struct type own_copy(struct type_table *table, const struct type *type, u
     struct type copy = *type;
     copy.hash = hash;
     copy.name = types_intern(table, type->name);
-    copy.members.items =
-        arena_copy(&table->arena, type->members.items, type->members.count, sizeof(struct member));
-    FOR_EACH (member, copy.members)
+    copy.members.items = arena_copy(&table->arena, type->members.items,
+                                    members_and_features(type).count, sizeof(struct member));
+    FOR_EACH (member, members_and_features(&copy))
         member->name = types_intern(table, member->name);
     return copy;
 }
@@ -90,8 +106,7 @@ static type_id add_qualified(struct type_table *table, struct type qualified)
         return qualified.target;
     AUTO_VEC type_list arrays = {0};
     const struct type *target;
-    while ((target = type_at(table, qualified.target))->kind == TYPE_ARRAY &&
-           !(target->flags & FLAG_VECTOR)) {
+    while (is_plain_array(target = type_at(table, qualified.target))) {
         VEC_PUSH(arrays, qualified.target);
         qualified.target = target->target;
     }
@@ -125,13 +140,26 @@ void types_define(struct type_table *table, type_id id, const struct type *type)
     table->types.items[id] = own_copy(table, type, type_at(table, id)->hash);
 }
 
-const char *kind_keyword(enum type_kind kind)
+type_id without_aliases(const struct type_table *table, type_id id)
 {
-    static const char *const keywords[] = {
-        [TYPE_NONE] = "none",         [TYPE_VOID] = "void",           [TYPE_BASE] = "base",
-        [TYPE_POINTER] = "pointer",   [TYPE_QUALIFIED] = "qualified", [TYPE_ARRAY] = "array",
-        [TYPE_FUNCTION] = "function", [TYPE_TYPEDEF] = "typedef",     [TYPE_STRUCT] = "struct",
-        [TYPE_UNION] = "union",       [TYPE_ENUM] = "enum",
-    };
-    return keywords[kind];
+    const struct type *type;
+    while (is_alias(type = type_at(table, id)))
+        id = type->resolved ? type->resolved : type->target;
+    return id;
+}
+
+type_id element_of(const struct type_table *table, type_id id)
+{
+    id = without_aliases(table, id);
+    while (type_at(table, id)->kind == TYPE_ARRAY)
+        id = without_aliases(table, type_at(table, id)->target);
+    return id;
+}
+
+type_id innermost_type(const struct type_table *table, type_id id)
+{
+    id = element_of(table, id);
+    while (type_at(table, id)->kind == TYPE_POINTER)
+        id = element_of(table, type_at(table, id)->target);
+    return id;
 }

@@ -1,4 +1,4 @@
-// C types as a graph with integer ids.
+// Types as a graph with integer ids.
 #pragma once
 
 #include <stdbool.h>
@@ -26,7 +26,22 @@ enum type_kind {
     TYPE_STRUCT,
     TYPE_UNION,
     TYPE_ENUM,
+    TYPE_MEMBER_POINTER,
 };
+
+enum { TYPE_KIND_COUNT = TYPE_MEMBER_POINTER + 1 };
+
+struct kind_traits {
+    const char *keyword;
+    bool is_tag;       // can be declared without being defined, and so be part of a cycle
+    bool is_record;    // lays its members out
+    bool is_alias;     // another name for its target
+    bool holds_target; // by value
+    bool has_target;
+    uint8_t name_space; // types share a name only within one, as in C
+};
+
+extern const struct kind_traits kind_traits[TYPE_KIND_COUNT];
 
 enum encoding {
     ENCODING_NONE,
@@ -49,12 +64,48 @@ enum type_flag {
     FLAG_INCOMPLETE = 1 << 6, // a tag that is only declared
     FLAG_ANONYMOUS = 1 << 7,  // has no tag; part_finish names it after its owner, as "owner.member"
     FLAG_EXACT_ALIGNMENT = 1 << 8, // declared_alignment is the compiler's own _Alignof
+
+    // Pointers.
+    FLAG_REFERENCE = 1 << 9,
+    FLAG_RVALUE = 1 << 10,
+    // Functions.
+    FLAG_METHOD = 1 << 11, // its first parameter is `this`
+    // Arrays.
+    FLAG_DESCRIPTOR = 1 << 12, // Fortran's; `length` is the rank, or unbounded for any rank
+
+    // Where a struct or union is defined.
+    FLAG_SYSTEM = 1 << 13,    // in a system header
+    FLAG_STANDARD = 1 << 14,  // in the C++ standard library; part_finish drops its members
+    FLAG_IN_SOURCE = 1 << 15, // a C++ class in a source file, which no program has seen
+
+    // C++ classes.
+    FLAG_BY_REFERENCE = 1 << 16,   // passed as the address of a copy; part_finish derives it too
+    FLAG_PASSING_STATED = 1 << 17, // by the compiler, so it is not derived
+    FLAG_REUSES_TAIL = 1 << 18,    // not a POD, so derived classes use its tail padding; likewise
+    FLAG_SEALED = 1 << 19,         // no program can derive from it
+    FLAG_ABSTRACT = 1 << 20,       // known to be; gcc does not say
 };
 
-// A member, a parameter (type alone) or an enumerator (name and value). An incomplete tag that
-// several units define differently lists those definitions as members (type alone).
+enum role {
+    // In `members`.
+    ROLE_FIELD,      // name (NULL if anonymous), type and place
+    ROLE_BASE,       // type and place
+    ROLE_VPTR,       // type and place
+    ROLE_PARAMETER,  // type
+    ROLE_ENUMERATOR, // name and value
+    ROLE_CANDIDATE,  // type: one of several definitions that an incomplete tag may mean
+    ROLE_OWNER,      // type: the class of a pointer to a member
+    ROLE_DIMENSION,  // value, or `negative` for no bound; only while an array is being read
+
+    // Among the features of a class, which take no fixed place in it.
+    ROLE_VIRTUAL_BASE, // type
+    ROLE_VIRTUAL,      // signature as the name, slot as the value, and type without `this`
+    ROLE_CONSTANT,     // name and value
+    ROLE_ARGUMENT,     // type: one of the library's, which a standard class reaches
+};
+
 struct member {
-    const char *name; // NULL for an anonymous member
+    const char *name;
     union {
         uint64_t bit_offset;
         uint64_t value; // two's complement if `negative`
@@ -63,20 +114,25 @@ struct member {
     uint32_t declared_alignment;
     uint32_t bit_size; // 0 unless it is a bit-field
     bool negative;
+    enum role role : 8;
+};
+
+struct member_range {
+    struct member *items;
+    uint32_t count;
 };
 
 struct type {
     enum type_kind kind : 8;
     enum encoding encoding : 8; // of a base type
-    unsigned flags : 16;
+    uint16_t total_qualifiers;  // those met on the way to `resolved`; derived by part_finish
+    uint32_t flags;
     type_id target; // what is pointed at, qualified, named, repeated or returned
     const char *name;
     uint64_t size;   // in bytes; part_finish derives it for typedefs, qualifiers and arrays
     uint64_t length; // of an array
-    struct {
-        struct member *items;
-        uint32_t count;
-    } members;
+    struct member_range members;
+    uint32_t feature_count;      // they follow the members
     uint32_t declared_alignment; // 0 unless the source asks for one
     uint32_t convention;         // a function's DW_CC_* code; 0 is the normal one
     uint32_t variant;            // tells apart types of one name: 0, 1, 2...
@@ -84,8 +140,7 @@ struct type {
 
     // Derived by part_finish.
     uint32_t alignment;
-    type_id resolved;          // without typedefs and qualifiers
-    uint16_t total_qualifiers; // those met on the way to `resolved`
+    type_id resolved; // without typedefs and qualifiers
 };
 
 struct type_table {
@@ -122,12 +177,39 @@ static inline const struct type *type_resolved(const struct type_table *table, t
 
 static inline bool is_record(const struct type *type)
 {
-    return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
+    return kind_traits[type->kind].is_record;
 }
 
 static inline bool is_tagged(const struct type *type)
 {
-    return is_record(type) || type->kind == TYPE_ENUM;
+    return kind_traits[type->kind].is_tag;
+}
+
+static inline bool is_alias(const struct type *type)
+{
+    return kind_traits[type->kind].is_alias;
+}
+
+static inline bool is_plain_array(const struct type *type)
+{
+    return type->kind == TYPE_ARRAY && !(type->flags & (FLAG_VECTOR | FLAG_DESCRIPTOR));
+}
+
+static inline bool has_own_name(const struct type *type)
+{
+    return type->name && !(type->flags & FLAG_ANONYMOUS);
+}
+
+static inline struct member_range features_of(const struct type *type)
+{
+    return (struct member_range){type->feature_count ? type->members.items + type->members.count
+                                                     : NULL,
+                                 type->feature_count};
+}
+
+static inline struct member_range members_and_features(const struct type *type)
+{
+    return (struct member_range){type->members.items, type->members.count + type->feature_count};
 }
 
 static inline bool is_complete_record(const struct type *type)
@@ -135,10 +217,11 @@ static inline bool is_complete_record(const struct type *type)
     return is_record(type) && !(type->flags & FLAG_INCOMPLETE);
 }
 
-// The types that a type refers to, in order: the target, then each member's. Some are NO_TYPE.
+// The types that a type refers to, in order: the target, each member's, each feature's. Some
+// are NO_TYPE.
 static inline size_t edge_count(const struct type *type)
 {
-    return 1 + (size_t)type->members.count;
+    return 1 + (size_t)type->members.count + type->feature_count;
 }
 
 static inline type_id edge_at(const struct type *type, size_t edge)
@@ -152,4 +235,14 @@ static inline uint64_t member_bits(const struct type_table *table, const struct 
 }
 
 // "struct", "union", "enum", "typedef" and so on.
-const char *kind_keyword(enum type_kind kind);
+static inline const char *kind_keyword(enum type_kind kind)
+{
+    return kind_traits[kind].keyword;
+}
+
+// These three need no part_finish.
+type_id without_aliases(const struct type_table *table, type_id id);
+// Without array bounds too.
+type_id element_of(const struct type_table *table, type_id id);
+// Without pointers too.
+type_id innermost_type(const struct type_table *table, type_id id);

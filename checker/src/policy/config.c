@@ -216,18 +216,25 @@ static bool store_single(struct reader *reader, enum value_kind kind, const char
         *(const char **)field = path_join(&reader->config->arena, reader->folder, text);
         return *text || FAIL(error, "the path is empty");
     case VALUE_TYPE:
-        if (starts_with(text, "struct ") || starts_with(text, "union "))
-            text = strchr(text, ' ') + 1;
+        text = without_keyword(text);
         *(const char **)field = text;
         return is_identifier(text) || FAIL(error, "\"%s\" is not one tag or typedef", text);
     case VALUE_NAME:
         *(const char **)field = text;
         return (is_section_name(text) && !ends_with(text, ".abi")) ||
                FAIL(error, "give the name in the baselines folder, without a folder or .abi");
-    default:
-        *(const char **)field = text;
-        return true;
+    case VALUE_TEXT:
+    case VALUE_PROSE:
+    case VALUE_GLOBS:
+    case VALUE_TYPES:
+    case VALUE_SUBJECTS:
+    case VALUE_PATHS:
+    case VALUE_HEADERS:
+    case VALUE_DEFINES:
+        break;
     }
+    *(const char **)field = text;
+    return true;
 }
 
 static void store_item(struct reader *reader, enum value_kind kind, const char *item,
@@ -338,10 +345,16 @@ static struct heading *add_named_section(struct config *config, enum section_id 
     case PROMISE:
         VEC_PUSH(config->promises, (struct promise){0});
         return &VEC_LAST(config->promises).heading;
-    default:
+    case WAIVER:
         VEC_PUSH(config->waivers, (struct waiver){0});
         return &VEC_LAST(config->waivers).heading;
+    case ABIGATE:
+    case PUBLIC:
+    case TRACK:
+    case SECTION_ID_COUNT:
+        break;
     }
+    abort(); // these have no name
 }
 
 static bool start_named_section(struct reader *reader, const string_list *words, unsigned line,

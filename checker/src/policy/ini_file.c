@@ -183,9 +183,10 @@ static bool separates(const char *at, enum ini_separator separator)
         return blank || (*at == ',' && strchr(BLANKS, at[1]));
     case INI_PHRASES:
         return *at == ',';
-    default:
-        return false;
+    case INI_SINGLE:
+        break;
     }
+    return false;
 }
 
 // `*at` is a backslash, and is left on the last character of the escape.

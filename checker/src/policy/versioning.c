@@ -12,20 +12,14 @@ struct version {
 
 static enum change change_of(const struct finding *finding)
 {
-    switch (finding->rule) {
-    case RULE_SONAME_CHANGED:
-        return CHANGE_NONE;
-    case RULE_SYMBOL_ADDED:
-    case RULE_VERSION_ADDED:
-    case RULE_ENUMERATOR_ADDED:
-    case RULE_DECLARATION_ADDED:
-    case RULE_UNION_MEMBER_ADDED:
-    case RULE_SPARE_SPACE_USED:
-    case RULE_RETURN_VALUE_ADDED:
+    static const enum rule_id additions[] = {RULE_SYMBOL_ADDED,       RULE_VERSION_ADDED,
+                                             RULE_ENUMERATOR_ADDED,   RULE_DECLARATION_ADDED,
+                                             RULE_UNION_MEMBER_ADDED, RULE_SPARE_SPACE_USED,
+                                             RULE_RETURN_VALUE_ADDED, RULE_COUNT};
+    if (rule_is_among(finding->rule, additions))
         return CHANGE_ADDITION;
-    default:
-        return finding_verdict(finding) == VERDICT_BREAK ? CHANGE_BREAK : CHANGE_NONE;
-    }
+    bool breaks = finding_verdict(finding) == VERDICT_BREAK && finding->rule != RULE_SONAME_CHANGED;
+    return breaks ? CHANGE_BREAK : CHANGE_NONE;
 }
 
 // Reads ".NUMBER", if that is next.

@@ -76,12 +76,6 @@ static struct padding padding_of(const struct catalogue *catalogue, enum part_ki
                             budget ? budget : limit_in_other_parts(catalogue, kind, record)};
 }
 
-const char *without_keyword(const char *name)
-{
-    return starts_with(name, "struct ") || starts_with(name, "union ") ? strrchr(name, ' ') + 1
-                                                                       : name;
-}
-
 // A library's debug information leaves alignment to be inferred, where headers have the compiler's.
 static bool headers_know_better(const struct model *model, const char *name,
                                 const type_list *exported)

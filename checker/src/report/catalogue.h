@@ -15,9 +15,6 @@ struct catalogue {
 void catalogue_index(struct catalogue *catalogue);
 void catalogue_deinit(struct catalogue *catalogue);
 
-// "s" for "struct s".
-const char *without_keyword(const char *name);
-
 // Appends each distinct definition, from the first of layouts, exports and headers that has one.
 void catalogue_find(const struct catalogue *catalogue, const char *name, record_list *records);
 

@@ -1,0 +1,198 @@
+#include "model/names.h"
+
+#include <ctype.h>
+#include <libiberty/demangle.h>
+
+static bool is_name_character(char character)
+{
+    return isalnum((unsigned char)character) || character == '_' || character == '$' ||
+           character & 0x80;
+}
+
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (is_name_character(text[length]))
+        length++;
+    return length;
+}
+
+static bool is_word(const char *text, size_t length, const char *word)
+{
+    return length == strlen(word) && starts_with(text, word);
+}
+
+static enum type_kind take_keyword(const char **text)
+{
+    static const struct {
+        const char *word;
+        enum type_kind kind;
+    } keywords[] = {{"struct ", TYPE_STRUCT},
+                    {"class ", TYPE_STRUCT},
+                    {"union ", TYPE_UNION},
+                    {"enum ", TYPE_ENUM}};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (starts_with(*text, keywords[i].word)) {
+            *text += strlen(keywords[i].word);
+            *text += strspn(*text, " ");
+            return keywords[i].kind;
+        }
+    }
+    return TYPE_NONE;
+}
+
+const char *without_keyword(const char *text)
+{
+    take_keyword(&text);
+    return text;
+}
+
+struct qualified_name name_split(const char *text)
+{
+    struct qualified_name split = {.kind = take_keyword(&text)};
+    split.name = split.last = text;
+    size_t depth = 0;
+    for (const char *at = text; *at; at++) {
+        // An operator's name may have brackets that do not pair, or the scopes of a type.
+        if (at == split.last && is_word(at, word_length(at), "operator")) {
+            size_t brackets = starts_with(at, "operator()") ? strlen("operator()") : 0;
+            split.stem_length = brackets ? brackets : strcspn(at, "(");
+            return split;
+        }
+        if (strchr("<([{", *at))
+            depth++;
+        else if (strchr(">)]}", *at) && depth)
+            depth--;
+        else if (!depth && at[0] == ':' && at[1] == ':')
+            split.last = ++at + 1;
+    }
+    split.stem_length = strcspn(split.last, "<([");
+    return split;
+}
+
+const char *name_scope(struct arena *arena, const char *text)
+{
+    struct qualified_name split = name_split(text);
+    size_t length = (size_t)(split.last - split.name);
+    return arena_substring(arena, split.name, length ? length - strlen("::") : 0);
+}
+
+// Appends the built-in type that a run of words such as "long unsigned int" names, if one does.
+static const char *respell_built_in(const char *at, text_buffer *out)
+{
+    enum { SIGNED, UNSIGNED, SHORT, LONG, INT, CHAR, INT128, DOUBLE, WORD_COUNT };
+    static const char *const words[] = {"signed", "unsigned", "short",    "long",
+                                        "int",    "char",     "__int128", "double"};
+    unsigned counts[WORD_COUNT] = {0};
+    const char *end = NULL;
+    for (;; at = end + (*end == ' ')) {
+        size_t length = word_length(at), i = 0;
+        while (i < WORD_COUNT && !is_word(at, length, words[i]))
+            i++;
+        if (i == WORD_COUNT)
+            break;
+        counts[i]++;
+        end = at + length;
+    }
+    if (!end)
+        return NULL;
+    counts[SIGNED] &= counts[CHAR];
+    counts[INT] =
+        !(counts[SHORT] || counts[LONG] || counts[CHAR] || counts[INT128] || counts[DOUBLE]);
+    const char *space = "";
+    for (size_t i = 0; i < WORD_COUNT; i++)
+        for (; counts[i]; counts[i]--, space = " ")
+            text_printf(out, "%s%s", space, words[i]);
+    return end;
+}
+
+// Where the type that ends the text starts.
+static size_t start_of_last_type(const text_buffer *out)
+{
+    size_t depth = 0;
+    for (size_t at = out->count; at; at--) {
+        char character = out->items[at - 1];
+        if (strchr(">)", character))
+            depth++;
+        else if (!depth && strchr("<(,", character))
+            return at + (character == ',');
+        else if (strchr("<(", character))
+            depth--;
+    }
+    return 0;
+}
+
+static const char *respell_word(const char *at, size_t length, text_buffer *out)
+{
+    char previous = out->count ? VEC_LAST(*out) : ' ';
+    bool follows_type = is_name_character(previous) || previous == '>';
+    if (follows_type && is_word(at, length, "const")) {
+        size_t start = start_of_last_type(out), tail = out->count - start;
+        text_append(out, "const ");
+        memmove(out->items + start + strlen("const "), out->items + start, tail);
+        memcpy(out->items + start, "const ", strlen("const "));
+        return at + length;
+    }
+    text_append(out, follows_type || previous == ')' ? " " : "");
+    const char *end = respell_built_in(at, out);
+    if (end)
+        return end;
+    // A number loses its suffix.
+    text_append_bytes(out, at, isdigit((unsigned char)*at) ? strspn(at, "0123456789") : length);
+    return at + length;
+}
+
+const char *canonical_name(struct arena *arena, const char *text)
+{
+    if (!strpbrk(text, "<["))
+        return text;
+    AUTO_VEC text_buffer out = {0};
+    for (const char *at = text; *at;) {
+        size_t length = word_length(at);
+        if (length) {
+            at = respell_word(at, length, &out);
+        } else if (starts_with(at, "[abi:") && strchr(at, ']')) {
+            at = strchr(at, ']') + 1; // DWARF leaves ABI tags out
+        } else {
+            text_append_bytes(&out, at, *at != ' ');
+            text_append(&out, *at++ == ',' ? " " : "");
+        }
+    }
+    return text_take(&out, arena);
+}
+
+bool is_standard_name(const char *name)
+{
+    return starts_with(name, "std::") || starts_with(name, "__gnu_") ||
+           starts_with(name, "__cxxabiv1::") || starts_with(name, "__pstl::");
+}
+
+static const char *module_separator(const char *symbol)
+{
+    return starts_with(symbol, "__") && symbol[2] ? strstr(symbol + 3, "_MOD_") : NULL;
+}
+
+enum language symbol_language(const char *symbol)
+{
+    if (starts_with(symbol, "_Z"))
+        return LANGUAGE_CXX;
+    return module_separator(symbol) ? LANGUAGE_FORTRAN : LANGUAGE_C;
+}
+
+const char *demangle(struct arena *arena, const char *symbol)
+{
+    AUTO_FREE char *plain = allocate(strlen(symbol) + 1, 1);
+    memcpy(plain, symbol, strcspn(symbol, "@"));
+    const char *separator = module_separator(plain);
+    if (separator)
+        return arena_printf(arena, "%.*s::%s", (int)(separator - plain - 2), plain + 2,
+                            separator + strlen("_MOD_"));
+    AUTO_FREE char *source = cplus_demangle_v3(plain, DMGL_PARAMS | DMGL_ANSI);
+    return arena_string(arena, source);
+}
+
+const char *source_name_of(struct arena *arena, const char *symbol)
+{
+    const char *name = symbol_language(symbol) == LANGUAGE_C ? NULL : demangle(arena, symbol);
+    return name ? name : symbol;
+}
