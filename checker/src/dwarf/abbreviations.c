@@ -39,6 +39,23 @@ static enum attribute attribute_for(uint64_t name)
         [DW_AT_str_offsets_base] = ATTR_STR_OFFSETS_BASE,
         [DW_AT_addr_base] = ATTR_ADDR_BASE,
         [DW_AT_rnglists_base] = ATTR_RANGES_BASE,
+        [DW_AT_decl_file] = ATTR_DECL_FILE,
+        [DW_AT_artificial] = ATTR_ARTIFICIAL,
+        [DW_AT_virtuality] = ATTR_VIRTUALITY,
+        [DW_AT_vtable_elem_location] = ATTR_VTABLE_SLOT,
+        [DW_AT_containing_type] = ATTR_CONTAINING_TYPE,
+        [DW_AT_defaulted] = ATTR_DEFAULTED,
+        [DW_AT_deleted] = ATTR_DELETED,
+        [DW_AT_accessibility] = ATTR_ACCESSIBILITY,
+        [DW_AT_enum_class] = ATTR_ENUM_CLASS,
+        [DW_AT_lower_bound] = ATTR_LOWER_BOUND,
+        [DW_AT_data_location] = ATTR_DATA_LOCATION,
+        [DW_AT_rank] = ATTR_RANK,
+        [DW_AT_allocated] = ATTR_ALLOCATED,
+        [DW_AT_associated] = ATTR_ASSOCIATED,
+        [DW_AT_frame_base] = ATTR_FRAME_BASE,
+        [DW_AT_stmt_list] = ATTR_STMT_LIST,
+        [DW_AT_loclists_base] = ATTR_LOCLISTS_BASE,
     };
     switch (name) {
     case DW_AT_MIPS_linkage_name:

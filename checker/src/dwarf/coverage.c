@@ -11,18 +11,13 @@ struct evidence {
     bool all_sources_described;
 };
 
-static bool is_from_clang(const struct unit *unit)
-{
-    return strstr(unit->producer, "clang");
-}
-
 // A unit may have no types because its source has none, so the recorded switches decide.
 static bool is_reduced(const struct evidence *evidence, const struct unit *unit)
 {
     const char *producer = unit->producer;
     if (strstr(producer, " -femit-struct-debug-"))
         return true;
-    if (unit->language == LANGUAGE_OTHER || evidence->definitions->unit_has_types[unit->index])
+    if (unit->language >= LANGUAGE_FORTRAN || evidence->definitions->unit_has_types[unit->index])
         return false;
     return !strstr(producer, " -g") || strstr(producer, " -g1") || strstr(producer, " -ggdb1");
 }
@@ -45,7 +40,7 @@ static void find_foreign_code(struct evidence *evidence)
     FOR_EACH (unit, evidence->info->units) {
         struct fault unreadable = {0};
         struct die root;
-        if ((*unit)->role == UNIT_COMPILE && (*unit)->language == LANGUAGE_OTHER &&
+        if ((*unit)->role == UNIT_COMPILE && (*unit)->language >= LANGUAGE_FORTRAN &&
             die_read(&root, (struct die_ref){*unit, (*unit)->root}, &unreadable))
             die_ranges(&root, &evidence->foreign_code);
     }
@@ -147,7 +142,7 @@ static bool has_lost_types(const struct evidence *evidence, const struct symbol 
     if (definition->bare && is_data(symbol))
         return true;
     // With -gline-tables-only, clang does not even say that a function is external.
-    if (is_from_clang(unit))
+    if (unit->is_from_clang)
         return definition->bare && !definition->external && is_reduced(evidence, unit);
     return is_reduced(evidence, unit);
 }
@@ -163,11 +158,11 @@ static enum coverage coverage_of(const struct evidence *evidence, const struct s
         return evidence->all_sources_described || is_from_assembly(evidence, symbol)
                    ? COVERAGE_NAME_ONLY
                    : COVERAGE_LOST;
-    if (definition->scope->language == LANGUAGE_OTHER)
+    if (definition->scope->language >= LANGUAGE_FORTRAN)
         return COVERAGE_NAME_ONLY;
     if (has_lost_types(evidence, symbol, definition))
         return COVERAGE_LOST;
-    return definition->has_no_code && is_from_clang(definition->scope) ? COVERAGE_NAME_ONLY
+    return definition->has_no_code && definition->scope->is_from_clang ? COVERAGE_NAME_ONLY
                                                                        : COVERAGE_TYPED;
 }
 
@@ -187,13 +182,13 @@ static unsigned unknown_attributes(const struct debug_info *info)
     unsigned unknown = UNKNOWN_ATOMIC | UNKNOWN_ALIGNMENT | UNKNOWN_CONVENTION;
     FOR_EACH (entry, info->units) {
         const struct unit *unit = *entry;
-        if (unit->role != UNIT_COMPILE || unit->language == LANGUAGE_OTHER)
+        if (unit->role != UNIT_COMPILE || unit->language >= LANGUAGE_FORTRAN)
             continue;
         if (unit->format.version >= 5)
             unknown &= ~UNKNOWN_ATOMIC;
         if (unit->format.version >= 5 || !strstr(unit->producer, " -gstrict-dwarf"))
             unknown &= ~UNKNOWN_ALIGNMENT;
-        if (is_from_clang(unit))
+        if (unit->is_from_clang)
             unknown &= ~UNKNOWN_CONVENTION;
     }
     return unknown;

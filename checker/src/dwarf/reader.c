@@ -51,7 +51,8 @@ static bool convert_unit(void *context, size_t item, unsigned worker, struct err
 {
     const struct reading *reading = context;
     const struct unit *unit = reading->info.units.items[item];
-    if ((unit->role != UNIT_COMPILE && unit->role != UNIT_TYPE) || unit->language == LANGUAGE_OTHER)
+    if ((unit->role != UNIT_COMPILE && unit->role != UNIT_TYPE) ||
+        unit->language >= LANGUAGE_FORTRAN)
         return true;
     struct converter *converter = &reading->converters[worker];
     struct scope *scope = &reading->scopes[item];

@@ -13,6 +13,10 @@ struct dwarf_request {
     const void *context;
     bool wants_holders; // also each struct that starts with a wanted type, as a padded one does
 
+    // For compiled C++ headers. If it is set, what the files that it accepts define is wanted too:
+    // types at any depth as roots, and the values of namespaces' and classes' constants.
+    bool (*owns_file)(const void *context, const char *path);
+
     // Enough for layouts, and faster: tags that are only pointed at stay incomplete.
     bool stop_at_pointers;
 };

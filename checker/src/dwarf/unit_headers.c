@@ -139,7 +139,7 @@ bool read_unit_headers(struct debug_info *info, struct debug_file *file, const s
                        bool split, struct error *error)
 {
     static const char *const kinds[] = {"abbrev", "str",    "line_str", "str_offsets",
-                                        "addr",   "ranges", "rnglists"};
+                                        "addr",   "ranges", "rnglists", "line"};
     AUTO_VEC VEC(struct unit_section) unit_sections = {0};
     for (struct elf_section section = {0}; elf_next_section(elf, &section);) {
         if (section.type == SHT_NOBITS)

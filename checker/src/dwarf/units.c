@@ -15,6 +15,7 @@ enum {
     LANG_CXX_17 = 0x2a,
     LANG_CXX_20 = 0x2b,
     LANG_C17 = 0x2c,
+    LANG_FORTRAN_18 = 0x2d,
     LANG_CXX_23 = 0x3a,
     LANG_C23 = 0x3e
 };
@@ -47,6 +48,13 @@ static enum language language_for(uint64_t code)
     case LANG_CXX_20:
     case LANG_CXX_23:
         return LANGUAGE_CXX;
+    case DW_LANG_Fortran77:
+    case DW_LANG_Fortran90:
+    case DW_LANG_Fortran95:
+    case DW_LANG_Fortran03:
+    case DW_LANG_Fortran08:
+    case LANG_FORTRAN_18:
+        return LANGUAGE_FORTRAN;
     default:
         return LANGUAGE_OTHER;
     }
@@ -72,6 +80,19 @@ static void inherit_from_skeleton(struct unit *unit, const struct unit *skeleton
     unit->ranges_base = !standard ? skeleton->ranges_base : wide ? 20 : 12;
 }
 
+// A split unit numbers its files as its skeleton does, but a split type unit has a table of its
+// own.
+static void find_line_table(struct unit *unit, const struct die *root, const struct unit *skeleton)
+{
+    struct bytes section = unit->file->sections[DEBUG_LINE];
+    uint64_t offset = die_offset(root, ATTR_STMT_LIST);
+    if (die_has(root, ATTR_STMT_LIST) && offset < section.size)
+        unit->lines = (struct bytes){section.start + offset, section.size - offset};
+    else if (skeleton)
+        unit->lines = skeleton->lines;
+    unit->folder = skeleton ? skeleton->folder : die_string(root, ATTR_COMP_DIR);
+}
+
 static bool describe_unit(struct unit *unit, const struct unit *skeleton, struct error *error)
 {
     struct fault fault = {0};
@@ -90,6 +111,8 @@ static bool describe_unit(struct unit *unit, const struct unit *skeleton, struct
     const char *name = die_string(&root, ATTR_NAME), *producer = die_string(&root, ATTR_PRODUCER);
     unit->name = name ? name : "";
     unit->producer = producer ? producer : "";
+    unit->is_from_clang = strstr(unit->producer, "clang");
+    find_line_table(unit, &root, skeleton);
     if (die_has(&root, ATTR_DWO_ID) && unit->role != UNIT_TYPE)
         unit->signature = die_number(&root, ATTR_DWO_ID);
     if (root.tag == DW_TAG_partial_unit)

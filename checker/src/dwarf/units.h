@@ -13,6 +13,7 @@ enum section_id {
     DEBUG_ADDR,
     DEBUG_RANGES,
     DEBUG_RNGLISTS,
+    DEBUG_LINE,
     DEBUG_INFO, // the one that references count from; an object can have more
     DEBUG_SECTION_COUNT,
 };
@@ -46,6 +47,9 @@ struct unit {
     const char *name, *producer; // never NULL
     uint64_t signature;          // of a type unit, or what pairs a skeleton with its .dwo
     uint64_t low_pc, str_offsets_base, addr_base, ranges_base;
+    struct bytes lines; // from the start of the line table that names its files; may be empty
+    const char *folder; // where it was compiled; may be NULL
+    bool is_from_clang;
 };
 
 struct debug_info {
