@@ -132,7 +132,11 @@ static bool same_patterns(const struct public_patterns *a, const struct public_p
 {
     return same_list(&a->symbols, &b->symbols) && same_list(&a->end_markers, &b->end_markers) &&
            same_list(&a->ignored_constants, &b->ignored_constants) &&
-           same_list(&a->reserved_members, &b->reserved_members);
+           same_list(&a->reserved_members, &b->reserved_members) &&
+           same_list(&a->private_types, &b->private_types) &&
+           same_list(&a->private_members, &b->private_members) &&
+           same_list(&a->private_symbols, &b->private_symbols) &&
+           same_list(&a->extensible_types, &b->extensible_types);
 }
 
 static void check_promise(struct gate *gate, const struct target *target,
@@ -196,6 +200,13 @@ static void check_patterns(const struct gate *gate, struct section *section)
     add_list_removals(gate, section, "end-markers", &newer->end_markers, &older->end_markers);
     add_list_removals(gate, section, "reserved-members", &newer->reserved_members,
                       &older->reserved_members);
+    add_list_removals(gate, section, "private-types", &newer->private_types, &older->private_types);
+    add_list_removals(gate, section, "private-members", &newer->private_members,
+                      &older->private_members);
+    add_list_removals(gate, section, "private-symbols", &newer->private_symbols,
+                      &older->private_symbols);
+    add_list_removals(gate, section, "extensible-types", &newer->extensible_types,
+                      &older->extensible_types);
 }
 
 // By file name alone, since a header may move.
@@ -219,6 +230,8 @@ static void check_target_config(const struct gate *gate, const struct target_con
         add_removal(gate, section, owner, "library", CHECKED, NULL);
     if (!older->symbols_only && newer->symbols_only)
         add_removal(gate, section, owner, "types", CHECKED, NULL);
+    if (older->language == LANGUAGE_CXX && newer->language != LANGUAGE_CXX)
+        add_removal(gate, section, owner, "language", CHECKED, NULL);
     add_list_removals(gate, section, arena_printf(gate->arena, "%s define", owner), &older->defines,
                       &newer->defines);
     FOR_EACH (header, older->headers)

@@ -26,6 +26,7 @@ enum value_kind {
     VALUE_RULE,
     VALUE_DATE,
     VALUE_SWITCH,
+    VALUE_LANGUAGE,
     // May be repeated.
     VALUE_PROSE,
     // Lists.
@@ -56,6 +57,10 @@ static const struct key keys[] = {
     {PUBLIC, VALUE_GLOBS, "ignore-constants", CONFIG(patterns.ignored_constants), false},
     {PUBLIC, VALUE_GLOBS, "end-markers", CONFIG(patterns.end_markers), false},
     {PUBLIC, VALUE_GLOBS, "reserved-members", CONFIG(patterns.reserved_members), false},
+    {PUBLIC, VALUE_TYPES, "private-types", CONFIG(patterns.private_types), false},
+    {PUBLIC, VALUE_GLOBS, "private-members", CONFIG(patterns.private_members), false},
+    {PUBLIC, VALUE_GLOBS, "private-symbols", CONFIG(patterns.private_symbols), false},
+    {PUBLIC, VALUE_TYPES, "extensible-types", CONFIG(patterns.extensible_types), false},
     {TRACK, VALUE_TYPES, "types", CONFIG(tracked_globs), false},
     {TARGET, VALUE_PATH, "library", offsetof(struct target_config, library), false},
     {TARGET, VALUE_HEADERS, "header", offsetof(struct target_config, headers), false},
@@ -64,6 +69,7 @@ static const struct key keys[] = {
     {TARGET, VALUE_DEFINES, "define", offsetof(struct target_config, defines), false},
     {TARGET, VALUE_PATHS, "debug-dir", offsetof(struct target_config, debug_dirs), false},
     {TARGET, VALUE_SWITCH, "symbols-only", offsetof(struct target_config, symbols_only), false},
+    {TARGET, VALUE_LANGUAGE, "language", offsetof(struct target_config, language), false},
     {PAD, VALUE_TYPE, "type", offsetof(struct pad, type), true},
     {PAD, VALUE_LIMIT, "limit", offsetof(struct pad, limit), true},
     {PAD, VALUE_TYPE, "padded", offsetof(struct pad, padded), false},
@@ -183,6 +189,13 @@ static bool parse_switch(const char *text, bool *value, struct error *error)
     return FAIL(error, "\"%s\" is neither yes nor no", text);
 }
 
+static bool parse_language(const char *text, enum language *language, struct error *error)
+{
+    *language = strcasecmp(text, "c++") == 0 ? LANGUAGE_CXX : LANGUAGE_C;
+    return *language == LANGUAGE_CXX || strcasecmp(text, "c") == 0 ||
+           FAIL(error, "\"%s\" is neither c nor c++", text);
+}
+
 static bool parse_rule(const char *text, enum rule_id *rule, struct error *error)
 {
     if (rule_find(text, rule))
@@ -209,6 +222,8 @@ static bool store_single(struct reader *reader, enum value_kind kind, const char
         return parse_rule(text, field, error);
     case VALUE_SWITCH:
         return parse_switch(text, field, error);
+    case VALUE_LANGUAGE:
+        return parse_language(text, field, error);
     case VALUE_DATE:
         *(const char **)field = text;
         return check_date(text, error);
@@ -240,8 +255,8 @@ static bool store_single(struct reader *reader, enum value_kind kind, const char
 static void store_item(struct reader *reader, enum value_kind kind, const char *item,
                        string_list *list)
 {
-    if (kind == VALUE_TYPES &&
-        (same_text(item, "struct") || same_text(item, "union") || same_text(item, "enum")))
+    if (kind == VALUE_TYPES && (same_text(item, "struct") || same_text(item, "union") ||
+                                same_text(item, "enum") || same_text(item, "class")))
         return;
     // A header that is not beside the config is left for the include folders to find.
     const char *path = path_join(&reader->config->arena, reader->folder, item);

@@ -18,6 +18,7 @@ struct target_config {
     const char *library; // may be NULL
     string_list headers, layout_headers, include_dirs, defines, debug_dirs;
     bool symbols_only;
+    enum language language; // of the headers; with LANGUAGE_C their suffixes decide
 };
 
 struct pad {
