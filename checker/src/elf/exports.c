@@ -128,6 +128,7 @@ static struct symbol to_symbol(struct part *exports, const struct elf_symbol *en
         .weak = entry->binding == STB_WEAK,
         .protected = entry->visibility == STV_PROTECTED,
         .read_only = entry->read_only,
+        .relocated = entry->relocated,
         .kind = entry->type == STT_FUNC        ? SYMBOL_FUNCTION
                 : entry->type == STT_GNU_IFUNC ? SYMBOL_IFUNC
                 : entry->type == STT_TLS       ? SYMBOL_TLS
@@ -159,10 +160,13 @@ static void add_symbol(struct export_reader *reader, const struct symbol *symbol
 static bool add_dynamic_symbols(struct export_reader *reader, struct error *error)
 {
     AUTO_VEC elf_symbol_list entries = {0};
-    if (!elf_read_symbol_table(reader->file, SHT_DYNSYM, &entries, error))
+    if (!elf_read_symbol_table(reader->file, SHT_DYNSYM, &entries, error) ||
+        !elf_mark_relocated(reader->file, &entries, error))
         return false;
     for (size_t i = 0; i < entries.count; i++) {
         const struct elf_symbol *entry = &entries.items[i];
+        if (entry->relocated_in_place)
+            *map_slot(&reader->copied_addresses, entry->address) = 1;
         if (!is_exported(entry))
             continue;
         GElf_Versym index = VER_NDX_GLOBAL;
@@ -187,28 +191,6 @@ static bool add_dynamic_symbols(struct export_reader *reader, struct error *erro
             add_symbol(reader, &symbol);
     }
     return true;
-}
-
-// An object that a program defines and the loader relocates in place is a library's, copied.
-static void find_copied_objects(struct export_reader *reader)
-{
-    AUTO_VEC elf_symbol_list entries = {0};
-    struct error reported_earlier;
-    elf_read_symbol_table(reader->file, SHT_DYNSYM, &entries, &reported_earlier);
-    for (struct elf_section section = {0}; elf_next_section(reader->file, &section);) {
-        if (section.type != SHT_RELA && section.type != SHT_REL)
-            continue;
-        Elf_Data *data = elf_getdata(section.handle, NULL);
-        GElf_Rela full;
-        GElf_Rel brief = {0};
-        for (int i = 0; gelf_getrela(data, i, &full) || gelf_getrel(data, i, &brief); i++) {
-            if (section.type == SHT_RELA)
-                brief = (GElf_Rel){full.r_offset, full.r_info};
-            size_t index = GELF_R_SYM(brief.r_info);
-            if (index && index < entries.count && entries.items[index].address == brief.r_offset)
-                *map_slot(&reader->copied_addresses, brief.r_offset) = 1;
-        }
-    }
 }
 
 static void drop_copied_objects(struct export_reader *reader)
@@ -246,7 +228,6 @@ static bool read_exports(struct export_reader *reader, struct error *error)
         return false;
     if (reader->has_dynamic_symbols && !reader->is_program)
         return true;
-    find_copied_objects(reader);
     drop_copied_objects(reader);
     if (!reader->exports->symbols.count && !add_global_symbols(reader, error))
         return false;

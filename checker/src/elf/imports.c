@@ -101,30 +101,6 @@ static bool read_needed_versions(struct import_reader *reader, const struct elf_
     return false;
 }
 
-// An undefined symbol that no relocation names is never looked up. A defined one that is relocated
-// in place is a copy of a library's object, on any machine.
-static void note_relocation(struct import_reader *reader, uint64_t address, size_t index)
-{
-    if (!index || index >= reader->entries.count)
-        return;
-    struct dynamic_symbol *symbol = &reader->linkage->symbols.items[index];
-    symbol->copied |= symbol->defined && symbol->symbol.address == address &&
-                      reader->entries.items[index].type != STT_TLS;
-    symbol->imported |= !symbol->defined || symbol->copied;
-}
-
-static bool read_relocations(struct import_reader *reader, const struct elf_section *section,
-                             Elf_Data *data)
-{
-    GElf_Rela full;
-    GElf_Rel brief;
-    for (int i = 0; section->type == SHT_RELA && gelf_getrela(data, i, &full); i++)
-        note_relocation(reader, full.r_offset, GELF_R_SYM(full.r_info));
-    for (int i = 0; section->type == SHT_REL && gelf_getrel(data, i, &brief); i++)
-        note_relocation(reader, brief.r_offset, GELF_R_SYM(brief.r_info));
-    return true;
-}
-
 static bool read_section(struct import_reader *reader, const struct elf_section *section)
 {
     bool (*read)(struct import_reader *, const struct elf_section *, Elf_Data *) = NULL;
@@ -136,8 +112,6 @@ static bool read_section(struct import_reader *reader, const struct elf_section 
         read = read_defined_versions;
     else if (section->type == SHT_GNU_verneed)
         read = read_needed_versions;
-    else if ((section->type == SHT_RELA || section->type == SHT_REL) && section->flags & SHF_ALLOC)
-        read = read_relocations;
     Elf_Data *data = read ? elf_getdata(section->handle, NULL) : NULL;
     return !read || (data && read(reader, section, data));
 }
@@ -162,8 +136,10 @@ static void add_symbol(struct linkage *linkage, const struct elf_symbol *entry)
                    .size = entry->size,
                    .address = entry->address},
         .defined = entry->defined,
-        // MIPS binds through its GOT, without relocations.
-        .imported = !entry->defined && *entry->name && linkage->architecture.machine == EM_MIPS,
+        .copied = entry->relocated_in_place,
+        // What no relocation names is never looked up, but MIPS binds through its GOT without any.
+        .imported = entry->relocated ||
+                    (!entry->defined && *entry->name && linkage->architecture.machine == EM_MIPS),
     };
     if (entry->defined && entry->binding != STB_LOCAL &&
         (entry->visibility == STV_DEFAULT || entry->visibility == STV_PROTECTED)) {
@@ -201,7 +177,8 @@ static bool read_file(struct import_reader *reader, struct error *error)
 {
     struct linkage *linkage = reader->linkage;
     if (!elf_file_open(&reader->file, linkage->path, error) ||
-        !elf_read_symbol_table(&reader->file, SHT_DYNSYM, &reader->entries, error))
+        !elf_read_symbol_table(&reader->file, SHT_DYNSYM, &reader->entries, error) ||
+        !elf_mark_relocated(&reader->file, &reader->entries, error))
         return false;
     linkage->architecture = reader->file.architecture;
     FOR_EACH (entry, reader->entries)

@@ -122,3 +122,31 @@ bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
     }
     return true;
 }
+
+static void mark_relocated(elf_symbol_list *symbols, uint64_t address, size_t index)
+{
+    if (!index || index >= symbols->count)
+        return;
+    struct elf_symbol *symbol = &symbols->items[index];
+    symbol->relocated = true;
+    symbol->relocated_in_place |=
+        symbol->defined && symbol->address == address && symbol->type != STT_TLS;
+}
+
+bool elf_mark_relocated(const struct elf_file *file, elf_symbol_list *symbols, struct error *error)
+{
+    for (struct elf_section section = {0}; elf_next_section(file, &section);) {
+        if ((section.type != SHT_RELA && section.type != SHT_REL) || !(section.flags & SHF_ALLOC))
+            continue;
+        Elf_Data *data = elf_getdata(section.handle, NULL);
+        if (!data)
+            return FAIL(error, "%s: corrupt section %s", file->path, section.name);
+        GElf_Rela full;
+        GElf_Rel brief;
+        for (int i = 0; section.type == SHT_RELA && gelf_getrela(data, i, &full); i++)
+            mark_relocated(symbols, full.r_offset, GELF_R_SYM(full.r_info));
+        for (int i = 0; section.type == SHT_REL && gelf_getrel(data, i, &brief); i++)
+            mark_relocated(symbols, brief.r_offset, GELF_R_SYM(brief.r_info));
+    }
+    return true;
+}
