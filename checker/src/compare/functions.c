@@ -48,6 +48,19 @@ static void report_signatures(struct differ *differ, uint32_t pair, enum rule_id
               spell_type(differ->arena, differ->newer.table, newer));
 }
 
+static const char *method_kind(const struct type *function)
+{
+    return function->flags & FLAG_METHOD ? "not static" : "static";
+}
+
+// Parameters are numbered as in the source, which does not list `this`.
+static struct site parameter_site(uint32_t pair, const struct type *function, size_t index)
+{
+    if (!(function->flags & FLAG_METHOD))
+        return (struct site){.pair = pair, .parameter = index + 1};
+    return (struct site){.pair = pair, .parameter = index, .member = index ? NULL : "this"};
+}
+
 void compare_functions(struct differ *differ, uint32_t pair, type_id old_id, type_id new_id)
 {
     const struct type *older = type_at(differ->older.table, old_id),
@@ -66,7 +79,9 @@ void compare_functions(struct differ *differ, uint32_t pair, type_id old_id, typ
     else
         compare_value(differ, result, RULE_RETURN_TYPE_CHANGED, older->target, newer->target);
 
-    if (lacks_prototype(older) != lacks_prototype(newer)) {
+    if ((older->flags ^ newer->flags) & FLAG_METHOD) {
+        report_at(differ, whole, RULE_STATIC_CHANGED, method_kind(older), method_kind(newer));
+    } else if (lacks_prototype(older) != lacks_prototype(newer)) {
         bool says_more = older->members.count || newer->members.count;
         report_signatures(differ, pair, says_more ? RULE_POINTER_TYPE_CHANGED : RULE_TYPE_RESPELLED,
                           old_id, new_id);
@@ -76,8 +91,7 @@ void compare_functions(struct differ *differ, uint32_t pair, type_id old_id, typ
         report_signatures(differ, pair, RULE_PARAMETER_COUNT_CHANGED, old_id, new_id);
     } else {
         for (size_t i = 0; i < older->members.count; i++)
-            compare_value(differ, (struct site){.pair = pair, .parameter = i + 1},
-                          RULE_PARAMETER_TYPE_CHANGED, older->members.items[i].type,
-                          newer->members.items[i].type);
+            compare_value(differ, parameter_site(pair, older, i), RULE_PARAMETER_TYPE_CHANGED,
+                          older->members.items[i].type, newer->members.items[i].type);
     }
 }
