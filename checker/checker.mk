@@ -13,13 +13,20 @@ CHECKER_SOURCES := $(wildcard checker/src/*/*.c)
 CHECKER_OBJECTS := $(CHECKER_SOURCES:checker/src/%.c=$(CHECKER_BUILD)/checker/%.o)
 CHECKER_LIBRARY_OBJECTS := $(filter-out %/main.o,$(CHECKER_OBJECTS))
 
+# V=1 shows the commands.
+QUIET := $(if $(filter 1,$(V)),,@)
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+ANNOUNCE_BUILD = $(if $(ANNOUNCED)$(SILENT),,$(eval ANNOUNCED := yes)$(info Building $(CHECKER_BUILD)/abigate))
+
 $(CHECKER_BUILD)/abigate: $(CHECKER_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@.tmp $^ $(CHECKER_LIBS)
+	$(ANNOUNCE_BUILD)
+	$(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) -o $@.tmp $^ $(CHECKER_LIBS)
 	@mv $@.tmp $@
 
 $(CHECKER_BUILD)/checker/%.o: checker/src/%.c checker/VERSION
 	@mkdir -p $(@D)
-	$(CC) $(CHECKER_CPPFLAGS) $(CPPFLAGS) $(CHECKER_WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(ANNOUNCE_BUILD)
+	$(QUIET)$(CC) $(CHECKER_CPPFLAGS) $(CPPFLAGS) $(CHECKER_WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 -include $(CHECKER_OBJECTS:.o=.d)
 -include checker/*/rules.mk

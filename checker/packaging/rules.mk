@@ -9,12 +9,12 @@ DIST_NAME := abigate-$(CHECKER_VERSION)
 
 $(PACKAGING_BUILD)/describe: checker/packaging/describe.c $(CHECKER_LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CHECKER_CPPFLAGS) $(CPPFLAGS) $(CHECKER_WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CHECKER_LIBS)
+	$(QUIET)$(CC) $(CHECKER_CPPFLAGS) $(CPPFLAGS) $(CHECKER_WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CHECKER_LIBS)
 
 # Each template has a line @COMMANDS@, which becomes what the command table says.
 $(PACKAGING_BUILD)/%: checker/packaging/%.in $(PACKAGING_BUILD)/describe
-	$(PACKAGING_BUILD)/describe $(suffix $@) >$@.commands
-	sed -e 's/@VERSION@/$(CHECKER_VERSION)/' -e '/^@COMMANDS@$$/{r $@.commands' -e 'd}' $< >$@.tmp
+	$(QUIET)$(PACKAGING_BUILD)/describe $(suffix $@) >$@.commands
+	$(QUIET)sed -e 's/@VERSION@/$(CHECKER_VERSION)/' -e '/^@COMMANDS@$$/{r $@.commands' -e 'd}' $< >$@.tmp
 	@mv $@.tmp $@
 
 INSTALLED_FILES := $(CHECKER_BUILD)/abigate $(PACKAGING_BUILD)/abigate.1 $(PACKAGING_BUILD)/abigate.bash

@@ -3,10 +3,11 @@
 #include <unistd.h>
 
 #include "cli/input.h"
-#include "cli/release.h"
 #include "elf/imports.h"
 #include "elf/sonames.h"
+#include "input/release.h"
 #include "policy/versioning.h"
+#include "util/path.h"
 
 enum { OLD, NEW, SIDES };
 
@@ -57,12 +58,12 @@ static bool matches(enum match match, const struct release_library *older,
     case SONAME_STILL_PROVIDED:
         return !is_plugin(older) && same_soname && same_machine;
     case SAME_FILE_NAME:
-        return same_soname && same_text(basename(older->place), basename(newer->place));
+        return same_soname && same_text(path_name(older->place), path_name(newer->place));
     case OTHER_ARCHITECTURE:
         return older->soname && same_soname;
     case RENUMBERED:
         return (older->soname || newer->soname) &&
-               same_library_stem(basename(library_name(older)), basename(library_name(newer)));
+               same_library_stem(path_name(library_name(older)), path_name(library_name(newer)));
     case REPLACED_IN_PLACE:
         return same_text(older->place, newer->place);
     case MATCH_COUNT:
@@ -241,7 +242,7 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
         if (finding->rule == RULE_SONAME_CHANGED)
             finding->subjects.items[0] = section->target;
     section->new_library = newer->is_baseline ? NULL : section->new_name;
-    section->advice = versioning_advice(&result->arena, basename(older->place), older->soname,
+    section->advice = versioning_advice(&result->arena, path_name(older->place), older->soname,
                                         newer->soname, comparison);
 }
 
@@ -249,7 +250,7 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
 static bool may_be_damaged_in(const struct release *release, const struct release_library *library)
 {
     FOR_EACH (other, release->libraries)
-        if (other->damage && same_library_stem(basename(other->place), basename(library->place)))
+        if (other->damage && same_library_stem(path_name(other->place), path_name(library->place)))
             return true;
     return false;
 }

@@ -25,6 +25,20 @@ static bool read_all(int descriptor, size_t limit, text_buffer *text, struct err
     return FAIL(error, "larger than the limit of %zu bytes", limit);
 }
 
+bool clean_text(text_buffer *text, size_t offset, struct error *error)
+{
+    char *start = text->items + offset;
+    if (starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff"))
+        return FAIL(error, "saved as UTF-16; save it as UTF-8");
+    if (offset + strlen(start) < text->count)
+        return FAIL(error, "byte %zu is NUL, so this is not UTF-8 text", strlen(start));
+    if (starts_with(start, "\xef\xbb\xbf")) {
+        text->count -= 3;
+        memmove(start, start + 3, text->count - offset + 1);
+    }
+    return true;
+}
+
 bool read_text_file(const char *path, size_t limit, text_buffer *text, struct error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -33,19 +47,7 @@ bool read_text_file(const char *path, size_t limit, text_buffer *text, struct er
     size_t offset = text->count;
     bool was_read = read_all(descriptor, limit, text, error);
     close(descriptor);
-    if (!was_read)
-        return FAIL_IN(error, "%s", path);
-
-    char *start = text->items + offset;
-    if (starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff"))
-        return FAIL(error, "%s: saved as UTF-16; save it as UTF-8", path);
-    if (offset + strlen(start) < text->count)
-        return FAIL(error, "%s: byte %zu is NUL, so this is not UTF-8 text", path, strlen(start));
-    if (starts_with(start, "\xef\xbb\xbf")) {
-        text->count -= 3;
-        memmove(start, start + 3, text->count - offset + 1);
-    }
-    return true;
+    return (was_read && clean_text(text, offset, error)) || FAIL_IN(error, "%s", path);
 }
 
 static bool write_and_close(FILE *file, const char *bytes, size_t length, bool sync)

@@ -4,8 +4,9 @@
 #include "util/error.h"
 #include "util/text.h"
 
-// Appends a text file without its UTF-8 byte order mark. Refuses UTF-16, NUL bytes, and more than
-// `limit` bytes.
+// Takes the UTF-8 byte order mark off the file that starts at `offset`. Refuses UTF-16 and NUL.
+bool clean_text(text_buffer *text, size_t offset, struct error *error);
+// Appends a text file of at most `limit` bytes, cleaned.
 bool read_text_file(const char *path, size_t limit, text_buffer *text, struct error *error);
 
 // Leaves the old file whole unless all of the new one reached the disk. Follows a symbolic link

@@ -1,4 +1,4 @@
-#include "cli/progress.h"
+#include "util/progress.h"
 
 #include <pthread.h>
 #include <semaphore.h>

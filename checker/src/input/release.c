@@ -1,4 +1,4 @@
-#include "cli/release.h"
+#include "input/release.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -10,6 +10,7 @@
 #include "baseline/baseline.h"
 #include "elf/elf_file.h"
 #include "elf/imports.h"
+#include "util/path.h"
 
 struct walk {
     struct release *release;
@@ -21,6 +22,7 @@ struct walk {
 void release_deinit(struct release *release)
 {
     free(release->libraries.items);
+    free(release->debug_dirs.items);
     arena_deinit(&release->arena);
 }
 
@@ -37,7 +39,7 @@ static uint64_t identity(const struct stat *status)
 static bool is_named_like_a_library(const char *path)
 {
     return ends_with(path, ".so") ||
-           (fnmatch("*.so.[0-9]*", basename(path), 0) == 0 && fnmatch("*[0-9]", path, 0) == 0);
+           (fnmatch("*.so.[0-9]*", path_name(path), 0) == 0 && fnmatch("*[0-9]", path, 0) == 0);
 }
 
 static void describe_baseline(struct arena *arena, struct release_library *library)
@@ -72,9 +74,9 @@ static bool is_superseded(struct arena *arena, const struct release_library *lib
                           const struct stat *status)
 {
     if (!library->soname || library->is_baseline ||
-        !starts_with(basename(library->path), library->soname))
+        !starts_with(path_name(library->path), library->soname))
         return false;
-    int folder_length = (int)(basename(library->path) - library->path);
+    int folder_length = (int)(path_name(library->path) - library->path);
     struct stat current;
     return stat(arena_printf(arena, "%.*s%s", folder_length, library->path, library->soname),
                 &current) == 0 &&
@@ -163,6 +165,16 @@ static int compare_places(const void *left, const void *right)
     return order ? order : strcmp(a->path, b->path);
 }
 
+static void find_debug_dirs(struct release *release)
+{
+    static const char *const places[] = {"lib/debug", "usr/lib/debug"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *path = path_join(&release->arena, release->root, places[i]);
+        if (access(path, F_OK) == 0)
+            VEC_PUSH(release->debug_dirs, path);
+    }
+}
+
 bool release_read(const char *folder, struct release *release, struct error *error)
 {
     size_t length = strlen(folder);
@@ -172,6 +184,8 @@ bool release_read(const char *folder, struct release *release, struct error *err
     struct walk walk = {.release = release,
                         .folder = arena_substring(&release->arena, folder, length),
                         .resolved_folder = resolved ? resolved : folder};
+    release->root = walk.folder;
+    find_debug_dirs(release);
     bool was_read = walk_folder(&walk, error);
     free(walk.pending.items);
     free(walk.links.items);
