@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 #include <gelf.h>
+#include <pthread.h>
 
 // The value of ELFCOMPRESS_ZSTD, which older headers lack.
 enum { COMPRESSED_WITH_ZSTD = 2 };
@@ -42,6 +43,20 @@ static bool load_section(const struct elf_section *section, struct bytes *bytes,
         return FAIL(error, "cannot read %s: %s", section->name, elf_errmsg(-1));
     *bytes = (struct bytes){data->d_buf, data->d_buf ? data->d_size : 0};
     return true;
+}
+
+struct bytes late_section_bytes(struct late_section *late)
+{
+    static pthread_mutex_t libelf_lock = PTHREAD_MUTEX_INITIALIZER;
+    if (late && !late->loaded) {
+        struct error unreadable;
+        pthread_mutex_lock(&libelf_lock);
+        if (!late->loaded)
+            load_section(&late->section, &late->bytes, &unreadable);
+        late->loaded = true;
+        pthread_mutex_unlock(&libelf_lock);
+    }
+    return late ? late->bytes : (struct bytes){0};
 }
 
 static const struct abbreviation_table *table_for(struct debug_info *info, struct map *tables,
@@ -148,6 +163,11 @@ bool read_unit_headers(struct debug_info *info, struct debug_file *file, const s
             if (is_section(section.name, kinds[id], split) &&
                 !load_section(&section, &file->sections[id], error))
                 return false;
+        struct late_section late = {.section = section};
+        if (is_section(section.name, "loc", split))
+            file->loc = arena_copy(&info->arena, &late, 1, sizeof late);
+        if (is_section(section.name, "loclists", split))
+            file->loclists = arena_copy(&info->arena, &late, 1, sizeof late);
         struct unit_section units = {.holds_types = is_section(section.name, "types", split)};
         if (!units.holds_types && !is_section(section.name, "info", split))
             continue;

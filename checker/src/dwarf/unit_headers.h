@@ -10,3 +10,6 @@ bool read_unit_headers(struct debug_info *info, struct debug_file *file, const s
 
 // Whether a DWARF section is compressed in a way that the linked libelf cannot undo.
 bool has_unreadable_compression(const struct elf_file *elf);
+
+// Empty for NULL, or if it cannot be unpacked. Any thread may ask.
+struct bytes late_section_bytes(struct late_section *late);

@@ -78,6 +78,7 @@ static void inherit_from_skeleton(struct unit *unit, const struct unit *skeleton
     unit->low_pc = skeleton->low_pc;
     unit->str_offsets_base = !standard ? 0 : wide ? 16 : 8;
     unit->ranges_base = !standard ? skeleton->ranges_base : wide ? 20 : 12;
+    unit->loclists_base = wide ? 20 : 12;
 }
 
 // A split unit numbers its files as its skeleton does, but a split type unit has a table of its
@@ -104,6 +105,7 @@ static bool describe_unit(struct unit *unit, const struct unit *skeleton, struct
     unit->str_offsets_base = die_offset(&root, ATTR_STR_OFFSETS_BASE);
     unit->addr_base = die_offset(&root, ATTR_ADDR_BASE);
     unit->ranges_base = die_offset(&root, ATTR_RANGES_BASE);
+    unit->loclists_base = die_offset(&root, ATTR_LOCLISTS_BASE);
     die_address(&root, ATTR_LOW_PC, &unit->low_pc);
     if (skeleton)
         inherit_from_skeleton(unit, skeleton);

@@ -18,12 +18,20 @@ enum section_id {
     DEBUG_SECTION_COUNT,
 };
 
+// A large section that many runs never read, and so is unpacked on first use.
+struct late_section {
+    struct elf_section section;
+    struct bytes bytes;
+    _Atomic bool loaded;
+};
+
 struct debug_file {
     const char *path;
     struct elf_file owned; // zeroed if the caller opened it
     bool big_endian;
     struct bytes sections[DEBUG_SECTION_COUNT];
-    size_t first_unit, unit_count; // those of sections[DEBUG_INFO]
+    struct late_section *loc, *loclists; // NULL if there is none
+    size_t first_unit, unit_count;       // those of sections[DEBUG_INFO]
 };
 
 enum unit_role {
@@ -46,7 +54,7 @@ struct unit {
     enum language language;
     const char *name, *producer; // never NULL
     uint64_t signature;          // of a type unit, or what pairs a skeleton with its .dwo
-    uint64_t low_pc, str_offsets_base, addr_base, ranges_base;
+    uint64_t low_pc, str_offsets_base, addr_base, ranges_base, loclists_base;
     struct bytes lines; // from the start of the line table that names its files; may be empty
     const char *folder; // where it was compiled; may be NULL
     bool is_from_clang;
