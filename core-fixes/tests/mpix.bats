@@ -53,10 +53,17 @@ assert_all_22_right() {
     [[ $output != *"intercepted MPI_Bcast_init"* ]]
 }
 
-@test "mpix: the 4.1.4 source compiles against fixed 5.0.7, and not against stock" {
-    mpi_compile 5.0.7-fixed "$BATS_TEST_TMPDIR/new" "$BATS_TEST_DIRNAME/mpix/collectives.c"
-    run ! mpi_compile 5.0.7-stock "$BATS_TEST_TMPDIR/new" "$BATS_TEST_DIRNAME/mpix/collectives.c"
-    [[ $output == *"implicit declaration of function"*MPIX_* ]]
+@test "mpix: a library with its own MPIX_ function compiles and is called on fixed 5.0.7" {
+    cd "$BATS_TEST_TMPDIR"
+    mpi_compile 5.0.7-fixed libown.so "$BATS_TEST_DIRNAME/mpix/own-names.c" -shared -fPIC
+    mpi_compile 5.0.7-fixed program "$BATS_TEST_DIRNAME/mpix/own-names.c" -DPROGRAM "$PWD/libown.so"
+    [ "$(mpi_run 5.0.7-fixed 1 ./program)" = "the library's own" ]
+}
+
+@test "mpix: fixed 5.0.7 installs the mpi.h and mpi-ext.h of stock" {
+    for header in mpi.h mpi-ext.h; do
+        cmp "$(mpi_prefix 5.0.7-stock)/include/$header" "$(mpi_prefix 5.0.7-fixed)/include/$header"
+    done
 }
 
 # The reason that abi-baselines/waivers.ini gives. Error 16 is MPI_ERR_OTHER, and key 12 became MPI_FT.
