@@ -4,7 +4,7 @@
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all help packages packages-build packages-gate cells abi-check abi-accept abi-measure abi-stock \
-	abi-drill cross-check core layout-diff report report-check release-report \
+	abi-drill cross-check core compat census layout-diff report report-check release-report \
 	test test-full bench lint prune-cache clean
 
 all: build/abigate ## Build the checker
@@ -54,8 +54,14 @@ build/dwarf-layouts: ci/cross-check/dwarf-layouts.c | packages
 	@mkdir -p $(@D)
 	$(CC) -std=gnu11 -Wall -Wextra $(WERROR) $(CFLAGS) -o $@ $< -ldwarf
 
-core: packages-gate ## Build runnable MPIs, stock and fixed, in build/core/
-	@ci/core
+core: packages-gate ## Build runnable MPIs, stock and fixed, in build/core/ [CORE=5.0.7-fixed-all]
+	@ci/core $(CORE)
+
+compat: packages-gate ## An add-on that runs 4.x programs on a stock 5.0: PREFIX=folder
+	@core-fixes/compat/add-on
+
+census: build/abigate packages ## Debian 12's MPI packages on stock and fixed 5.0.7, into reports/
+	@ci/census
 
 layout-diff: build/abigate ## Two cells' layouts side by side: OLD=cell NEW=cell [TYPE=...]
 	@ci/layout-diff

@@ -11,18 +11,44 @@ digest() {
     sha256sum | cut -c 1-20
 }
 
-# cached NAME INPUTS RECIPE [ARGUMENT...]: prints the folder that the function RECIPE fills, and
-# runs it there first unless a finished one exists. The key covers INPUTS, the arguments and the
-# recipe's code (without its comments).
+# recipe_code FUNCTION: prints its code without comments, that of every function that it names, and
+# so on, and the hash of each file or folder that any of them names under $ROOT.
+recipe_code() {
+    local names=$1 known='' code path
+    while [[ $names != "$known" ]]; do
+        known=$names
+        # shellcheck disable=SC2086 # one name a word
+        code=$(declare -f $known)
+        names=$(grep -oE '[[:alnum:]_./-]+' <<<"$code" | grep -xFf <(compgen -A function) | LC_ALL=C sort -u)
+    done
+    echo "$code"
+    while read -r path; do
+        (cd "$ROOT" && find "$path" -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sed 's/^/# /')
+    done < <(grep -oP '[$]ROOT/\K[\w./-]+' <<<"$code" | LC_ALL=C sort -u)
+}
+
+# cached NAME RECIPE [ARGUMENT...] [-- LOCATION...]: prints the folder that the function RECIPE fills,
+# and runs it there first unless a finished one exists.
 #
-# A recipe stops at its first error through `set -e`, which bash ignores under `if`, `||` and `&&`:
-# so never call this, or a function that calls it, in a condition.
+# The recipe runs as a script of its own, whose hash is the key. So it can use only what is in the
+# key: its code, its arguments and other entries. It also sees ROOT, CACHE and JOBS. A LOCATION is a
+# further argument that is not in the key, and says where to find what the others describe.
 cached() {
-    local entry
-    entry=$CACHE/$1-$(printf '%s\n' "${@:2}" "$(declare -f "$3")" | digest)
+    local name=$1 call=() script entry
+    shift
+    while (($# > 0)) && [[ $1 != -- ]]; do
+        call+=("$1")
+        shift
+    done
+    script=$(
+        recipe_code "${call[0]}"
+        LC_ALL=C printf '%q ' "${call[@]}"
+        echo '"$@"'
+    )
+    entry=$CACHE/$name-$(digest <<<"$script")
     if [[ ! -e $entry/.complete ]]; then
         mkdir -p "$CACHE"
-        locked "$entry.lock" "$1" fill_entry "$entry" "$1" "${@:3}"
+        locked "$entry.lock" "$name" fill_entry "$entry" "$name" "$script" "${@:2}"
     fi
     touch -c "$entry/.complete"
     echo "$entry"
@@ -39,22 +65,16 @@ locked() (
     "${@:3}"
 )
 
-# fill_entry ENTRY NAME RECIPE [ARGUMENT...]
+# fill_entry ENTRY NAME SCRIPT [LOCATION...]
 fill_entry() {
-    local started=$SECONDS status
+    local started=$SECONDS
     [[ ! -e $1/.complete ]] || return 0
     say "  $2: started"
     rm -rf "$1"
     mkdir "$1"
-    set +e
-    (
-        set -e
-        cd "$1"
-        "${@:3}"
-    ) </dev/null >"$1.log" 2>&1
-    status=$?
-    set -e
-    if ((status != 0)); then
+    echo "$3" >"$1.sh"
+    if ! env -C "$1" ROOT="$ROOT" CACHE="$CACHE" JOBS="$JOBS" \
+        bash -euo pipefail -O inherit_errexit -O nullglob "$1.sh" "${@:4}" </dev/null >"$1.log" 2>&1; then
         say "$(tail -n 20 "$1.log" | sed 's/^/    | /')"
         die "$2 failed. The whole log is $1.log"
     fi

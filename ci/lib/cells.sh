@@ -62,6 +62,6 @@ cell_flags() {
     if [[ $architecture ]]; then
         echo "$flags $CROSS_CELL_FLAGS --host=$architecture-linux-gnu --build=$MACHTYPE"
     else
-        echo "$flags ${NATIVE_CELL_FLAGS[$release]}"
+        echo "$flags $NATIVE_CELL_FLAGS"
     fi
 }

@@ -48,5 +48,8 @@ scratch_folder() {
 source "$ROOT/ci/matrix.sh"
 source "$ROOT/ci/lib/cells.sh"
 source "$ROOT/ci/lib/cache.sh"
+source "$ROOT/ci/lib/debian.sh"
 source "$ROOT/ci/lib/source.sh"
 source "$ROOT/ci/lib/build.sh"
+source "$ROOT/ci/lib/cell-build.sh"
+source "$ROOT/ci/lib/install.sh"

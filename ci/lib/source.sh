@@ -3,30 +3,14 @@
 
 # tarball RELEASE
 tarball() {
-    cached "download-$1" "" download_tarball "$1" "${DEBIAN_SUITE[$1]}" "${TARBALL_SHA256[$1]}"
+    cached "download-$1" download_tarball "$1" "${DEBIAN_SUITE[$1]}" "${TARBALL_SHA256[$1]}"
 }
 
-debian_mirror() {
-    # shellcheck disable=SC2016 # apt expands these
-    apt-get indextargets --no-release-info --format '$(RELEASE) $(COMPONENT) $(REPO_URI)' |
-        awk '/^(bookworm|trixie|(old)*stable) main / && !found++ { print $3 }'
-}
-
-# Uses the machine's Debian mirror with a private apt state, which needs no root.
+# download_tarball RELEASE SUITE SHA256
 download_tarball() {
-    local mirror file=openmpi_$1.orig.tar.xz
-    mirror=${DEBIAN_MIRROR:-$(debian_mirror)}
-    [[ $mirror ]] || die "apt's sources name no Debian mirror: set DEBIAN_MIRROR to one"
-    mkdir -p apt/lists/partial apt/parts apt/cache
-    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" \
-        >apt/sources.list
-    local apt=(apt-get -o "Dir::Etc::sourcelist=$PWD/apt/sources.list" -o Acquire::Retries=3
-        -o "Dir::Etc::sourceparts=$PWD/apt/parts" -o "Dir::State::lists=$PWD/apt/lists"
-        -o "Dir::Cache=$PWD/apt/cache")
-    "${apt[@]}" update --error-on=any
-    (cd apt && "${apt[@]}" source --download-only --only-source openmpi)
-    mv "apt/$file" source.tar.xz
-    rm -rf apt
+    private_apt deb-src "$2" source --download-only --only-source openmpi
+    mv "openmpi_$1.orig.tar.xz" source.tar.xz
+    rm -rf apt openmpi_*
     sha256sum --check <<<"$3  source.tar.xz"
 }
 
@@ -34,9 +18,10 @@ download_tarball() {
 stock_tree() {
     local download
     download=$(tarball "$1")
-    cached "source-$1" "" unpack_tarball "$download/source.tar.xz" "${TARBALL_SHA256[$1]}"
+    cached "source-$1" unpack_tarball "$download/source.tar.xz" "${TARBALL_SHA256[$1]}"
 }
 
+# unpack_tarball FILE SHA256
 unpack_tarball() {
     sha256sum --check <<<"$2  $1"
     mkdir src
@@ -66,20 +51,22 @@ fixed_tree() {
 # patched_tree NAME TREE PATCH...: the key has the patches' text but not their paths, so that two
 # checkouts share builds. That text is read once: what was hashed is what is applied.
 patched_tree() {
-    local patch_names=("${@:3}") patch_texts=() file
-    for file in "${patch_names[@]}"; do
-        patch_texts+=("$(cat "$file")")
+    local patches=() file
+    for file in "${@:3}"; do
+        patches+=("${file##*/}" "$(cat "$file")")
     done
-    cached "patch-$1" "${patch_texts[*]}" apply_patches "$2"
+    cached "patch-$1" apply_patches "$2" "${patches[@]}"
 }
 
+# apply_patches TREE [NAME TEXT]...
 # Hard links are safe, since patch replaces a file and does not write into it.
 apply_patches() {
-    local i
     cp -al "$1/src" src
-    for i in "${!patch_texts[@]}"; do
-        echo "Applying ${patch_names[i]}"
-        patch -d src -p1 --fuzz=0 --force --no-backup-if-mismatch <<<"${patch_texts[i]}"
+    shift
+    while (($# > 0)); do
+        echo "Applying $1"
+        patch -d src -p1 --fuzz=0 --force --no-backup-if-mismatch <<<"$2"
+        shift 2
     done
 }
 
@@ -108,20 +95,18 @@ source_files() (
         done | LC_ALL=C sort -z
 )
 
-# configure_inputs TREE NAME: prints a file with the hashes of the files that configure can read. It
-# leaves out C, Fortran and documentation, so that most patches need no new configure run; mpi.h is
-# made anew for each tree. ci/tests/full/configure.bats watches configure to keep this true.
-configure_inputs() {
-    local entry
-    entry=$(cached "index-$2" "$(declare -f source_files is_configure_output)" list_configure_inputs "$1")
-    echo "$entry/inputs"
+# tree_index TREE NAME: prints a folder with two lists of hashes: `all`, of the source files, and
+# `configure`, of those that configure's checks can read. That leaves out C, Fortran, documentation
+# and the templates that copy_configured fills in for each tree, so most patches need no new checks.
+# ci/tests/full/configure.bats watches configure to keep this true.
+tree_index() {
+    cached "index-$2" list_sources "$1"
 }
 
-list_configure_inputs() {
-    local unread='docs/.*\.rst|README[^/]*|NEWS|ompi/include/mpi\.h\.in'
-    unread+='|3rd-party/romio[0-9]*/.*\.[ch]|(ompi|opal|orte|oshmem|test)/.*(\.([ch]|F90|[1-7]in|rst|md)|/help-[^/]*\.txt)'
-    local read='opal/include/.*|opal/mca/(hwloc|event|pmix)/[^/]*[0-9]x?/.*'
-    source_files "$1/src" >files
-    { grep -zvxE "\./($unread)" files && grep -zxE "\./($read)" files; } |
-        (cd "$1/src" && xargs -0 sha256sum) >inputs
+list_sources() {
+    local unread='docs/.*\.rst|README[^/]*|NEWS|ompi/include/mpi\.h\.in|3rd-party/romio[0-9]*/.*\.[ch]'
+    unread+='|(ompi|opal|orte|oshmem|test)/.*(\.([ch]|F90|[1-7]in|rst|md)|/help-[^/]*\.txt|/Makefile\.(am|in|include))'
+    local read='opal/include/.*|opal/mca/(hwloc|event|pmix)/[^/]*[0-9]x?/.*|ompi/mca/io/romio[0-9]*/.*\.in'
+    source_files "$1/src" | (cd "$1/src" && xargs -0 sha256sum) >all
+    { grep -vE "  \./($unread)$" all && grep -E "  \./($read)$" all; } >configure
 }

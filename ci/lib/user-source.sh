@@ -6,10 +6,8 @@ user_tree() {
     local folder=$1 hash stale
     [[ -e $1 ]] || die "OMPI_SRC: there is no file or folder '$1'"
     if [[ ! -d $1 ]]; then
-        local archive
-        archive=$(realpath "$1")
-        hash=$(sha256sum <"$archive")
-        folder=$(cached unpack-user "" unpack_user_archive "$hash")/src
+        hash=$(sha256sum <"$1")
+        folder=$(cached unpack-user unpack_user_archive "$hash" -- "$(realpath "$1")")/src
     fi
     folder=$(realpath "$folder")
     [[ -f $folder/VERSION && -f $folder/ompi/include/mpi.h.in ]] ||
@@ -17,13 +15,14 @@ user_tree() {
     stale=$(needs_autogen "$folder")
     [[ ! $stale ]] || "$ROOT/ci/setup" autogen
     hash=$(snapshot "$folder" | sha256sum)
-    cached source-user "" copy_user_folder "$hash" "$stale"
+    cached source-user copy_user_folder "$hash" "$stale" -- "$folder"
 }
 
+# unpack_user_archive HASH ARCHIVE
 unpack_user_archive() {
     mkdir unpacked
-    tar -xf "$archive" -C unpacked --no-same-owner
-    [[ $(sha256sum <"$archive") == "$1" ]] || die "$archive changed while it was being read"
+    tar -xf "$2" -C unpacked --no-same-owner
+    [[ $(sha256sum <"$2") == "$1" ]] || die "$2 changed while it was being read"
     local top=(unpacked/*)
     if ((${#top[@]} == 1)); then mv "${top[0]}" src; else mv unpacked src; fi
 }
@@ -45,9 +44,10 @@ needs_autogen() {
     fi
 }
 
+# copy_user_folder HASH NEEDS-AUTOGEN FOLDER
 copy_user_folder() {
-    snapshot "$folder" >copy.tar
-    [[ $(sha256sum <copy.tar) == "$1" ]] || die "$folder changed while it was being copied"
+    snapshot "$3" >copy.tar
+    [[ $(sha256sum <copy.tar) == "$1" ]] || die "$3 changed while it was being copied"
     mkdir src
     tar -xf copy.tar -C src
     rm copy.tar

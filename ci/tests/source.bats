@@ -29,7 +29,7 @@ user() {
 }
 
 configure_key() {
-    with_library 'digest <"$(configure_inputs "$1" test)"' "$1"
+    with_library 'digest <"$(tree_index "$1" test)/configure"' "$1"
 }
 
 @test "source: patches change a copy, and an edited patch gives another copy" {
@@ -65,7 +65,7 @@ configure_key() {
 
 @test "source: a tarball with the wrong checksum is refused" {
     tar -cJf source.tar.xz stock
-    run -2 with_library 'cached source "" unpack_tarball "$1" "${TARBALL_SHA256[5.0.7]}"' "$PWD/source.tar.xz"
+    run -2 with_library 'cached source unpack_tarball "$1" "${TARBALL_SHA256[5.0.7]}"' "$PWD/source.tar.xz"
     [[ $output == *"did NOT match"* ]]
 }
 

@@ -1,0 +1,121 @@
+# shellcheck shell=bash
+# Configures a cell, and builds as little of it as shows its ABI.
+
+# configured_cell CELL TREE: prints the configure run that all trees with these inputs share. A native
+# cell starts from the results of the plain one, and so runs only the checks that autoconf cannot cache.
+configured_cell() {
+    local release=${1%%-*} compiler flags index tools pmix results='' unused=''
+    compiler=$(cell_compiler "$1")
+    flags=$(cell_flags "$1")
+    index=$(tree_index "$2" "$release")
+    tools=$(toolchain "$compiler")
+    if [[ ! $(cell_architecture "$1") ]]; then
+        pmix=$(cell_pmix "$release" "$2" "$index" "$tools")
+        flags=${flags//@PMIX@/$pmix}
+        unused=${UNUSED_BUNDLES[$release]:-}
+        [[ $1 == "$release-plain" ]] || results=$(configured_cell "$release-plain" "$2")/results
+    fi
+    cached "configure-$1" configure_cell "$(digest <"$index/configure")" "$tools" \
+        "$flags" "$compiler" "$CELL_CFLAGS" "$results" "$unused" -- "$2"
+}
+
+# configure_cell SOURCE-HASH TOOLCHAIN FLAGS COMPILER CFLAGS EARLIER-RESULTS UNUSED-FOLDERS TREE
+configure_cell() {
+    local folder
+    if [[ $7 ]]; then
+        cp -al "$8/src" src
+        for folder in $7; do rm -rf "src/$folder"; done
+    else
+        ln -s "$8/src" src
+    fi
+    [[ ! $6 ]] || cp "$6" results
+    run_configure "$3" CC="$4" CFLAGS="$5" --prefix=/usr --cache-file=../results --no-create
+    rm -rf src
+}
+
+# cell_pmix RELEASE TREE INDEX TOOLCHAIN: prints the prefix of the PMIx that all its native cells share.
+cell_pmix() {
+    local folder=${CELL_PMIX[$1]:-} hash entry
+    if [[ ! $folder ]]; then
+        system_pmix
+        return
+    fi
+    hash=$(grep -F "  ./$folder/" "$3/all" | digest) ||
+        die "the source has no $folder. In a git clone, run: git submodule update --init --recursive"
+    entry=$(cached "pmix-$1" build_pmix "$hash" "$4" "$CC" -- "$2/src/$folder")
+    echo "$entry/inst"
+}
+
+# build_pmix SOURCE-HASH TOOLCHAIN COMPILER SOURCE
+build_pmix() {
+    ln -s "$4" src
+    run_configure "--disable-dependency-tracking --without-tests-examples --disable-pmix-binaries
+        --disable-devel-check --disable-sphinx --disable-pmix-backward-compatibility --disable-visibility" \
+        CC="$3" CFLAGS=-O0 --prefix="$PWD/inst"
+    run_make
+    run_make install
+    rm -r src build
+}
+
+# cell_headers CELL CONFIGURED TREE: prints a folder with the public headers as installed, in include/,
+# and all that it takes to compile the private ones: src/, build/, and the files cflags and include-path.
+cell_headers() {
+    cached "headers-$1" export_headers "$2" "$3"
+}
+
+# cell_library CELL CONFIGURED TREE: prints a folder with libmpi.so.
+cell_library() {
+    cached "libmpi-$1" export_library "$2" "$3"
+}
+
+# write_templates REGEX: runs config.status for the headers, and for the other files that match.
+write_templates() (
+    cd build || return
+    hermetic CONFIG_FILES="$(sed -n 's/^config_files="\(.*\)"$/\1/p' config.status | tr ' ' '\n' |
+        grep -E "$1" | xargs)" ./config.status
+)
+
+# make_variable TEXT: prints TEXT as the Makefile of build/ompi expands it.
+make_variable() {
+    hermetic make -s -C build/ompi -o Makefile --eval "show: ; @echo $1" show
+}
+
+# shellcheck disable=SC2016 # make expands these
+export_headers() {
+    local folder flag flags
+    copy_configured "$1" "$2"
+    write_templates '\.h(:|$)|^ompi/(include/|mpiext/[^/]*/c/)?Makefile$'
+    for folder in include $(make_variable '$(OMPI_MPIEXT_C_DIRS)'); do
+        run_make -C "ompi/$folder" install-data DESTDIR="$PWD/staged" MANS= man_MANS= nodist_man_MANS=
+    done
+    mv staged/usr/include include
+    rm -r staged
+
+    # A bundled libevent, which cross cells use, makes one of its headers after configure.
+    for folder in build/3rd-party/libevent-*/; do
+        [[ ! -f $folder/Makefile ]] || hermetic make -C "$folder" include/event2/event-config.h
+    done
+
+    make_variable '$(CFLAGS)' >cflags
+    flags=$(make_variable '$(DEFAULT_INCLUDES) $(CPPFLAGS)')
+    for flag in ${flags//-iquote/-I}; do
+        case $flag in
+        -I?*) (cd build/ompi && realpath -ms --relative-base=../.. "${flag#-I}") >>include-path ;;
+        -[DU]*) echo "$flag" >>cflags ;;
+        esac
+    done
+    find build -type f ! -name '*.h' -delete
+}
+
+# Builds libmpi and what it links, but no plug-ins or manual pages.
+export_library() {
+    local project
+    copy_configured "$1" "$2"
+    write_templates '^(opal|orte|ompi)/'
+    for project in opal orte ompi; do
+        [[ -f build/$project/Makefile ]] || continue
+        run_make -C "$project" MANS= "MCA_${project}_FRAMEWORK_COMPONENT_DSO_SUBDIRS="
+    done
+    cp -L build/ompi/.libs/libmpi.so .
+    rm -r src build
+}
