@@ -61,8 +61,9 @@ const struct command diff_command = {
         "Says whether programs built against OLD still work with NEW. Each is a library or a\n"
         "baseline, or both are folders, whose libraries are paired by soname.",
     .example = "abigate diff x-1.0.abi build/libx.so --header include/x.h",
-    .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(INCLUDE) | TAKES(DEFINE) | TAKES(DEBUG_DIR) |
-               TAKES(SYMBOLS_ONLY) | TAKES(FAIL_ON) | TAKES(JOBS) | TAKES_REPORTS,
+    .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(LANGUAGE) | TAKES(INCLUDE) | TAKES(DEFINE) |
+               TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) | TAKES(FAIL_ON) | TAKES(JOBS) |
+               TAKES_REPORTS,
     .min_operands = 2,
     .max_operands = 2,
     .run = run_diff,

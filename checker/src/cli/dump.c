@@ -10,6 +10,8 @@ static bool run_dump(const struct options *options, enum status *status, struct 
         input_from_options(options, options->operands.count ? options->operands.items[0] : NULL);
     if (!input.path && !input.headers.count && !input.layout_headers.count)
         return FAIL(error, "nothing to dump: name a library, or a header with --header");
+    if (!output_validate(options, error))
+        return false;
     CLEANUP(config_deinit) struct config config = {0};
     const char *config_path = option_value(options, OPTION_CONFIG);
     if (config_path && !config_read(config_path, &config, error))
@@ -33,8 +35,9 @@ const struct command dump_command = {
         "Writes the ABI of a library, its headers or both as sorted text. Without headers, every\n"
         "export is public. Headers are compiled with $CC and $CFLAGS.",
     .example = "abigate dump build/libx.so --header include/x.h -o x.abi",
-    .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(LAYOUT_HEADER) | TAKES(INCLUDE) |
-               TAKES(DEFINE) | TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) | TAKES(OUTPUT) | TAKES(JOBS),
+    .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(LANGUAGE) | TAKES(LAYOUT_HEADER) |
+               TAKES(INCLUDE) | TAKES(DEFINE) | TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) |
+               TAKES(OUTPUT) | TAKES(JOBS),
     .max_operands = 1,
     .run = run_dump,
 };

@@ -9,6 +9,7 @@ struct input input_from_options(const struct options *options, const char *path)
         .include_dirs = options->values[OPTION_INCLUDE],
         .defines = options->values[OPTION_DEFINE],
         .debug_dirs = options->values[OPTION_DEBUG_DIR],
+        .language = options->language,
         .symbols_only = option_given(options, OPTION_SYMBOLS_ONLY),
         .jobs = options->jobs,
     };

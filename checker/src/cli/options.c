@@ -39,6 +39,28 @@ static bool refuse_option(const struct command *command, const char *argument, s
                 command->name);
 }
 
+static enum option_id option_of_code(int code)
+{
+    enum option_id id = 0;
+    while (code != FIRST_LONG_CODE + (int)id && code != table[id].letter)
+        id++;
+    return id;
+}
+
+// In `diff --used-by PATH OLD NEW` the list has taken the operands.
+static void return_operands(const struct command *command, string_list *list, size_t place,
+                            string_list *operands)
+{
+    if (command->min_operands != command->max_operands)
+        return;
+    while (operands->count < command->min_operands && list->count > 1) {
+        VEC_PUSH(*operands, NULL);
+        memmove(&operands->items[place + 1], &operands->items[place],
+                (operands->count - 1 - place) * sizeof *operands->items);
+        operands->items[place] = VEC_POP(*list);
+    }
+}
+
 static bool collect(const struct command *command, int count, char **arguments,
                     struct options *options, struct error *error)
 {
@@ -54,21 +76,42 @@ static bool collect(const struct command *command, int count, char **arguments,
         if (table[id].letter)
             text_printf(&letters, "%c%s", table[id].letter, table[id].value ? ":" : "");
     }
+    string_list *taker = &options->operands, *last_list = NULL;
+    size_t operands_before_list = 0;
     for (int code, at = 1; (code = getopt_long(count, arguments, letters.items, longs, NULL)) != -1;
          at = optind) {
         if (code == '?')
             return refuse_option(command, arguments[at], error);
         if (code == ':')
             return FAIL(error, "%s needs a value", arguments[at]);
-        if (code == 1)
-            VEC_PUSH(options->operands, optarg);
-        for (enum option_id id = 0; id < OPTION_COUNT; id++)
-            if (code == FIRST_LONG_CODE + (int)id ||
-                (code == table[id].letter && takes(command, id)))
-                VEC_PUSH(options->values[id], optarg ? optarg : "");
+        if (code == 1) {
+            VEC_PUSH(*taker, optarg);
+            continue;
+        }
+        enum option_id id = option_of_code(code);
+        VEC_PUSH(options->values[id], optarg ? optarg : "");
+        taker = &options->operands;
+        if (command->lists >> id & 1) {
+            taker = last_list = &options->values[id];
+            operands_before_list = options->operands.count;
+        }
     }
     while (optind < count)
         VEC_PUSH(options->operands, arguments[optind++]);
+    if (last_list)
+        return_operands(command, last_list, operands_before_list, &options->operands);
+    return true;
+}
+
+static bool interpret_language(struct options *options, struct error *error)
+{
+    const char *name = option_value(options, OPTION_LANGUAGE);
+    if (!name || strcasecmp(name, "c") == 0)
+        options->language = LANGUAGE_C;
+    else if (strcasecmp(name, "c++") == 0)
+        options->language = LANGUAGE_CXX;
+    else
+        return FAIL(error, "--language takes c or c++, not '%s'", name);
     return true;
 }
 
@@ -90,7 +133,7 @@ static bool interpret(struct options *options, struct error *error)
         options->fail_on = VERDICT_COMPATIBLE;
     else
         return FAIL(error, "--fail-on takes break, caution or any, not '%s'", level);
-    return true;
+    return interpret_language(options, error);
 }
 
 bool options_parse(const struct command *command, int count, char **arguments,

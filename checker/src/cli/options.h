@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/rules.h"
+#include "model/names.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -19,6 +20,7 @@ struct options {
     string_list values[OPTION_COUNT]; // each time that an option was given; "" for a switch
     unsigned jobs;
     enum verdict fail_on;
+    enum language language;
 };
 
 // The last value, or NULL if the option was not given.
@@ -39,6 +41,7 @@ struct command {
     const char *description;
     const char *example;
     unsigned long long options; // TAKES(...) | TAKES(...)
+    unsigned long long lists;   // those that take every word up to the next option
     size_t min_operands, max_operands;
 
     // False is exit status 2, with the error printed. `status` starts as STATUS_PASS.

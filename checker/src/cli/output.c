@@ -1,15 +1,17 @@
 #include "cli/output.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <signal.h>
 #include <unistd.h>
 
+#include "cli/destination.h"
 #include "dwarf/locations.h"
-#include "util/file.h"
+#include "util/used_files.h"
 
 struct destination {
     enum report_format format;
     const char *path; // NULL for standard output
+    text_buffer text;
 };
 
 typedef VEC(struct destination) destination_list;
@@ -29,7 +31,7 @@ static bool parse_report(const char *value, struct destination *destination, str
 static bool list_destinations(const struct options *options, destination_list *destinations,
                               struct error *error)
 {
-    struct destination next = {FORMAT_TEXT, option_value(options, OPTION_OUTPUT)};
+    struct destination next = {.format = FORMAT_TEXT, .path = option_value(options, OPTION_OUTPUT)};
     const char *format = option_value(options, OPTION_FORMAT);
     if (format && !report_format_parse(format, &next.format, error))
         return false;
@@ -38,32 +40,42 @@ static bool list_destinations(const struct options *options, destination_list *d
         if (!parse_report(*value, &next, error))
             return false;
         FOR_EACH (earlier, *destinations)
-            if (same_text(earlier->path, next.path))
+            if (same_destination(earlier->path, next.path))
                 return FAIL(error, "%s is named for two reports", next.path);
         VEC_PUSH(*destinations, next);
     }
     return true;
 }
 
+static void note_files(const string_list *paths)
+{
+    FOR_EACH (path, *paths)
+        note_used_file(*path);
+}
+
+static bool spares_inputs(const struct options *options, struct error *error)
+{
+    static const enum option_id naming_files[] = {
+        OPTION_CONFIG, OPTION_HEADER, OPTION_LAYOUT_HEADER, OPTION_DEBUG_DIR,
+        OPTION_OLD,    OPTION_WITH,   OPTION_USED_BY};
+    for (size_t i = 0; i < COUNT_OF(naming_files); i++)
+        note_files(&options->values[naming_files[i]]);
+    FOR_EACH (report, options->values[OPTION_REPORT])
+        if (strchr(*report, ':') && !destination_check(strchr(*report, ':') + 1, error))
+            return false;
+    return destination_check(option_value(options, OPTION_OUTPUT), error);
+}
+
 bool output_validate(const struct options *options, struct error *error)
 {
     AUTO_VEC destination_list destinations = {0};
-    return list_destinations(options, &destinations, error);
-}
-
-static bool write_to(const char *path, const text_buffer *text, struct error *error)
-{
-    const char *bytes = text->count ? text->items : "";
-    if (path && !same_text(path, "-"))
-        return replace_file(path, bytes, text->count, error);
-    if (fwrite(bytes, 1, text->count, stdout) != text->count || fflush(stdout) != 0)
-        return FAIL(error, "standard output: %s", strerror(errno));
-    return true;
+    note_files(&options->operands);
+    return list_destinations(options, &destinations, error) && spares_inputs(options, error);
 }
 
 bool output_text(const struct options *options, const text_buffer *text, struct error *error)
 {
-    return write_to(option_value(options, OPTION_OUTPUT), text, error);
+    return destination_write(option_value(options, OPTION_OUTPUT), text, error);
 }
 
 struct report_style output_style(const struct options *options)
@@ -77,18 +89,6 @@ struct report_style output_style(const struct options *options)
     };
 }
 
-static bool write_report(const struct options *options, const struct result *result,
-                         const struct destination *destination, struct error *error)
-{
-    struct report_style style = output_style(options);
-    style.colour &= !destination->path;
-    AUTO_VEC text_buffer text = {0};
-    report_render(result, destination->format, &style, &text);
-    return write_to(destination->path, &text, error);
-}
-
-// Text goes first, without source lines, so that it reads the same whatever else is written.
-// A report that cannot be written does not cost the others.
 static void locate_findings(const char *library, const string_list *debug_dirs,
                             struct comparison *comparison)
 {
@@ -102,24 +102,53 @@ static void locate_findings(const char *library, const string_list *debug_dirs,
     }
 }
 
+// Text comes first, without source lines, so that it reads the same whatever else is written.
+static void render_reports(const struct options *options, struct result *result,
+                           destination_list *destinations)
+{
+    struct report_style style = output_style(options);
+    bool colour = style.colour, needs_lines = false;
+    FOR_EACH (destination, *destinations) {
+        style.colour = colour && !destination->path;
+        if (destination->format == FORMAT_TEXT)
+            report_render(result, FORMAT_TEXT, &style, &destination->text);
+        else
+            needs_lines = true;
+    }
+    FOR_EACH (section, result->sections)
+        if (needs_lines && (*section)->new_library)
+            locate_findings((*section)->new_library, &options->values[OPTION_DEBUG_DIR],
+                            &(*section)->comparison);
+    style.colour = false;
+    FOR_EACH (destination, *destinations)
+        if (destination->format != FORMAT_TEXT)
+            report_render(result, destination->format, &style, &destination->text);
+}
+
+// A report that cannot be written does not cost the others. A reader that leaves early, as `head`
+// does, has all that it wanted.
+static bool write_reports(const destination_list *destinations, bool streams, struct error *error)
+{
+    bool written = true;
+    struct error failure;
+    FOR_EACH (destination, *destinations)
+        if (is_stream(destination->path) == streams &&
+            !destination_write(destination->path, &destination->text, &failure) && errno != EPIPE)
+            written = FAIL(error, "%s", failure.message);
+    return written;
+}
+
 bool output_result(const struct options *options, struct result *result, struct error *error)
 {
     AUTO_VEC destination_list destinations = {0};
     if (!list_destinations(options, &destinations, error))
         return false;
-    bool written = true, located = false;
+    render_reports(options, result, &destinations);
+    signal(SIGPIPE, SIG_IGN);
+    // Files go first, since a pager can hold up a stream for ever.
+    bool written = write_reports(&destinations, false, error);
+    written &= write_reports(&destinations, true, error);
     FOR_EACH (destination, destinations)
-        if (destination->format == FORMAT_TEXT)
-            written &= write_report(options, result, destination, error);
-    FOR_EACH (destination, destinations) {
-        if (destination->format == FORMAT_TEXT)
-            continue;
-        FOR_EACH (section, result->sections)
-            if (!located && (*section)->new_library)
-                locate_findings((*section)->new_library, &options->values[OPTION_DEBUG_DIR],
-                                &(*section)->comparison);
-        located = true;
-        written &= write_report(options, result, destination, error);
-    }
+        free(destination->text.items);
     return written;
 }

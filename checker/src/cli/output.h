@@ -6,7 +6,7 @@
 
 #define TAKES_REPORTS (TAKES(FORMAT) | TAKES(REPORT) | TAKES(OUTPUT) | TAKES(VERBOSE))
 
-// Checks --format and --report, so that a slip is caught before the work starts.
+// Checks --format, -o and --report, so that a slip is caught before the work starts.
 bool output_validate(const struct options *options, struct error *error);
 // Writes every report, having looked up source lines if one needs them.
 bool output_result(const struct options *options, struct result *result, struct error *error);

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/used_files.h"
+
 // Before any thread starts, since libelf keeps the version in a global.
 __attribute__((constructor)) static void set_elf_version(void)
 {
@@ -158,6 +160,7 @@ bool elf_file_open(struct elf_file *file, const char *path, struct error *error)
     if (descriptor < 0)
         return FAIL(error, "%s: %s", path, strerror(errno));
     file->path = path;
+    note_used_descriptor(descriptor);
     bool opened = open_and_check(file, descriptor, error);
     close(descriptor);
     if (opened)

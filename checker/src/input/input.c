@@ -3,7 +3,9 @@
 #include "baseline/baseline.h"
 #include "dwarf/reader.h"
 #include "util/parallel.h"
+#include "util/path.h"
 #include "util/progress.h"
+#include "util/used_files.h"
 
 static bool is_wanted_layout(const void *context, enum type_kind kind, const char *name)
 {
@@ -81,7 +83,9 @@ static bool adopt_architecture(const struct input *input, struct model *model,
 
 static bool read_public_headers(const struct input *input, struct model *model, struct error *error)
 {
-    const struct header_request request = {&input->headers, &input->include_dirs, &input->defines};
+    const struct header_request request = {.headers = &input->headers,
+                                           .include_dirs = &input->include_dirs,
+                                           .defines = &input->defines};
     const string_list none = {0};
     struct architecture compiled;
     part_deinit(&model->headers);
@@ -109,8 +113,9 @@ static bool read_layout_headers(const struct input *input, struct model *model, 
 {
     if (!input->tracked || !input->tracked->types.count)
         return FAIL(error, "--layout-header needs a config (-c) with [track] types or a [pad]");
-    const struct header_request request = {&input->layout_headers, &input->include_dirs,
-                                           &input->defines};
+    const struct header_request request = {.headers = &input->layout_headers,
+                                           .include_dirs = &input->include_dirs,
+                                           .defines = &input->defines};
     CLEANUP(part_deinit) struct part from_library = model->layouts;
     model->layouts = (struct part){0};
     struct architecture compiled;
@@ -144,8 +149,21 @@ static bool read_path(const struct input *input, binary_reader *read_binary, str
     return read_binary(input, &file, model, error);
 }
 
+// The compiler opens them, so nothing else would notice that they are inputs.
+static void note_headers(const struct input *input, const string_list *headers)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    FOR_EACH (header, *headers) {
+        note_used_file(*header);
+        FOR_EACH (folder, input->include_dirs)
+            note_used_file(path_join(&arena, *folder, *header));
+    }
+}
+
 static bool load(const struct input *input, struct model *model, struct error *error)
 {
+    note_headers(input, &input->headers);
+    note_headers(input, &input->layout_headers);
     if (input->path && !read_path(input, read_library, model, error))
         return false;
     return (!input->headers.count || read_public_headers(input, model, error)) &&

@@ -11,6 +11,7 @@
 #include "elf/elf_file.h"
 #include "elf/imports.h"
 #include "util/path.h"
+#include "util/used_files.h"
 
 struct walk {
     struct release *release;
@@ -29,11 +30,6 @@ void release_deinit(struct release *release)
 const char *library_name(const struct release_library *library)
 {
     return library->soname ? library->soname : library->place;
-}
-
-static uint64_t identity(const struct stat *status)
-{
-    return hash_mix(hash_mix(0, status->st_dev), status->st_ino);
 }
 
 static bool is_named_like_a_library(const char *path)
@@ -80,7 +76,7 @@ static bool is_superseded(struct arena *arena, const struct release_library *lib
     struct stat current;
     return stat(arena_printf(arena, "%.*s%s", folder_length, library->path, library->soname),
                 &current) == 0 &&
-           identity(&current) != identity(status);
+           file_identity(&current) != file_identity(status);
 }
 
 static void add_file(struct walk *walk, const char *path, const struct stat *status)
@@ -148,7 +144,7 @@ static bool walk_folder(struct walk *walk, struct error *error)
             continue;
         if (stat(path, &status) != 0)
             return FAIL(error, "%s: %s", path, strerror(errno));
-        if ((*map_slot(&walk->seen, identity(&status)))++)
+        if ((*map_slot(&walk->seen, file_identity(&status)))++)
             continue;
         if (S_ISREG(status.st_mode))
             add_file(walk, path, &status);

@@ -2,11 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 256 * 1024 };
+#include "util/path.h"
+#include "util/used_files.h"
+
+enum { READ_SIZE = 256 * 1024, MOST_LINKS = 40 };
 
 static bool read_all(int descriptor, size_t limit, text_buffer *text, struct error *error)
 {
@@ -44,19 +50,43 @@ bool read_text_file(const char *path, size_t limit, text_buffer *text, struct er
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return FAIL(error, "%s: %s", path, strerror(errno));
+    note_used_descriptor(descriptor);
     size_t offset = text->count;
     bool was_read = read_all(descriptor, limit, text, error);
     close(descriptor);
     return (was_read && clean_text(text, offset, error)) || FAIL_IN(error, "%s", path);
 }
 
-static bool write_and_close(FILE *file, const char *bytes, size_t length, bool sync)
+bool write_all(int descriptor, const void *bytes, size_t length)
 {
-    if (!file)
-        return false;
-    bool written = (!length || fwrite(bytes, 1, length, file) == length) && fflush(file) == 0 &&
-                   (!sync || fsync(fileno(file)) == 0);
-    return fclose(file) == 0 && written;
+    for (size_t done = 0; done < length;) {
+        ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+bool is_descriptor_link(const char *path)
+{
+    return fnmatch("/proc/*/fd/*", path, 0) == 0;
+}
+
+const char *follow_links(struct arena *arena, const char *path)
+{
+    for (int i = 0; i < MOST_LINKS; i++) {
+        const char *folder = path_resolve(arena, path_folder(arena, path));
+        if (!folder)
+            break;
+        path = path_join(arena, folder, path_name(path));
+        char target[PATH_MAX];
+        ssize_t length = is_descriptor_link(path) ? -1 : readlink(path, target, sizeof target);
+        if (length < 0)
+            break;
+        path = path_join(arena, folder, arena_substring(arena, target, (size_t)length));
+    }
+    return path;
 }
 
 static mode_t new_file_mode(void)
@@ -66,28 +96,40 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
+static bool write_and_rename(char *temporary, const char *destination, const char *bytes,
+                             size_t length)
+{
+    int descriptor = mkostemp(temporary, O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    struct stat status;
+    fchmod(descriptor, stat(destination, &status) == 0 ? status.st_mode & 0777 : new_file_mode());
+    bool written = write_all(descriptor, bytes, length) && fsync(descriptor) == 0;
+    if (close(descriptor) == 0 && written && rename(temporary, destination) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
 bool replace_file(const char *path, const char *bytes, size_t length, struct error *error)
 {
     struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
-        return write_and_close(fopen(path, "we"), bytes, length, false) ||
-               FAIL(error, "cannot write %s: %s", path, strerror(errno));
-
-    AUTO_FREE char *resolved = realpath(path, NULL);
-    const char *destination = resolved ? resolved : path;
-    AUTO_VEC text_buffer temporary = {0};
-    text_printf(&temporary, "%s.XXXXXX", destination);
-    int descriptor = mkostemp(temporary.items, O_CLOEXEC);
-    if (descriptor < 0)
-        return FAIL(error, "cannot write %s: %s", path, strerror(errno));
-    fchmod(descriptor, exists ? status.st_mode & 0777 : new_file_mode());
-    if (write_and_close(fdopen(descriptor, "w"), bytes, length, true) &&
-        rename(temporary.items, destination) == 0)
-        return true;
-    error_set(error, "cannot write %s: %s", path, strerror(errno));
-    unlink(temporary.items);
-    return false;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return FAIL(error, "cannot write %s: not a regular file", path);
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    const char *destination = follow_links(&arena, path);
+    // Ctrl-C waits, so that it leaves no temporary file.
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool written = write_and_rename(arena_printf(&arena, "%s.XXXXXX", destination), destination,
+                                    bytes, length) ||
+                   FAIL(error, "cannot write %s: %s", path, strerror(errno));
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    note_used_file(destination);
+    return written;
 }
 
 bool is_folder(const char *path)

@@ -61,7 +61,7 @@ static void finish_and_die(int number)
 
 static void finish_on_signals(void)
 {
-    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
     struct sigaction action = {.sa_handler = finish_and_die, .sa_flags = SA_RESETHAND}, current;
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
