@@ -44,3 +44,8 @@ struct process_image {
     VEC(struct dependency) dependencies;
     VEC(struct linkage *) files; // all that were read, whether or not they are loaded
 };
+
+static inline bool linkage_defines(const struct linkage *linkage, const char *name)
+{
+    return name_map_get(&linkage->definitions, name);
+}
