@@ -12,7 +12,8 @@ declare -A OPTION_OFF=([debug]=--disable-debug [ulfm]=--without-ft [peruse]=--di
 
 # No optimisation: it changes neither layouts nor exports, and doubles the time.
 CELL_CFLAGS="-g -O0"
-NATIVE_CELL_FLAGS="$SYSTEM_LIBRARY_FLAGS --with-pmix=@PMIX@"
+# The checks for vector instructions take 5 s, are never cached, and concern one plug-in.
+NATIVE_CELL_FLAGS="$SYSTEM_LIBRARY_FLAGS --with-pmix=@PMIX@$(printf ' ompi_cv_op_avx_check_%s=no' avx avx2 avx512)"
 CROSS_CELL_FLAGS="--with-hwloc=internal --with-libevent=internal --with-pmix=internal"
 # CROSS=1 checks the pads of each release's all-options cell on these too.
 CROSS_ARCHITECTURES=(i686 aarch64 s390x)
@@ -40,7 +41,7 @@ declare -A CELL_FLAGS      # components are plug-ins, so libmpi needs no network
 declare -A CELL_PMIX       # the folder of the bundled PMIx, if cells cannot use the system's
 declare -A UNUSED_BUNDLES  # bundled libraries that configure would set up even beside the system's
 declare -A RUNTIME_FLAGS   # for its runnable installs
-declare -A CXX_FLAGS       # for the C++ bindings, in the -extras and -all installs
+declare -A RELEASE_VARIANT # further flags for RELEASE-VARIANT
 declare -A CXX_SOURCE      # the release whose C++ bindings its fixed -all install borrows
 LIBRARY_CELLS=()           # the cells that build libmpi without FULL=1
 STOCK_CELLS=()             # those whose unpatched ABI is promised
@@ -54,7 +55,8 @@ PROMISES[4.1.4]='v4*'
 CELL_FLAGS[4.1.4]="--disable-mpi-fortran"
 UNUSED_BUNDLES[4.1.4]="opal/mca/event/libevent2022/libevent opal/mca/pmix/pmix3x/pmix"
 RUNTIME_FLAGS[4.1.4]="--with-pmix=@PMIX@"
-CXX_FLAGS[4.1.4]=--enable-mpi-cxx
+RELEASE_VARIANT[4.1.4-extras]=--enable-mpi-cxx
+RELEASE_VARIANT[4.1.4-all]="--enable-mpi-cxx --enable-mca-dso"
 LIBRARY_CELLS+=(4.1.4-plain)
 STOCK_CELLS+=(4.1.4-plain)
 

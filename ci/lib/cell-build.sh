@@ -111,10 +111,12 @@ export_headers() {
 export_library() {
     local project
     copy_configured "$1" "$2"
+    cp "$ROOT/ci/precompile" .
     write_templates '^(opal|orte|ompi)/'
     for project in opal orte ompi; do
         [[ -f build/$project/Makefile ]] || continue
-        run_make -C "$project" MANS= "MCA_${project}_FRAMEWORK_COMPONENT_DSO_SUBDIRS="
+        run_make -C "$project" LIBTOOL="$PWD/precompile $PWD/quick-libtool \$(top_builddir)/libtool" \
+            MANS= "MCA_${project}_FRAMEWORK_COMPONENT_DSO_SUBDIRS="
     done
     cp -L build/ompi/.libs/libmpi.so .
     rm -r src build

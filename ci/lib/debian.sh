@@ -25,7 +25,8 @@ private_apt() {
 
 # debian_packages SUITE PACKAGE...: prints a folder with those packages in debs/, and unpacked in root/.
 debian_packages() {
-    cached "debian-$2" download_packages "$@"
+    # apt would otherwise look for the version that this machine has installed.
+    cached "debian-$2" download_packages "$@" -- -o Dir::State::status=/dev/null
 }
 
 download_packages() {

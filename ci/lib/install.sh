@@ -18,7 +18,7 @@ core_install() {
 # install_flags RELEASE VARIANT
 install_flags() {
     local flags="$COMMON_FLAGS $CORE_FLAGS ${RUNTIME_FLAGS[$1]} ${VARIANT_FLAGS[$2]}" ucx
-    [[ $2 == basic ]] || flags+=" ${CXX_FLAGS[$1]:-}"
+    [[ $2 == basic ]] || flags+=" ${RELEASE_VARIANT[$1-$2]:-}"
     if [[ $flags == *@UCX@* ]]; then
         ucx=$(debian_packages bookworm libucx-dev)
         ucx=$(cached ucx make_ucx_prefix "$ucx")

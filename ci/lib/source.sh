@@ -76,17 +76,20 @@ is_configure_output() {
         { [[ $1 == */static-components.h ]] && ! grep -qs 'static-components\.h' "${1%/*}/Makefile.am"; }
 }
 
-# source_files FOLDER: prints the sorted, NUL-terminated names of its files, less what version
-# control, configure and make have left there.
+# source_files FOLDER [OTHER...]: prints the sorted, NUL-terminated names of its files, less what version
+# control, configure and make have left there, and less any of the OTHER folders that lie in it.
 source_files() (
     local generated='.*/([^/]*\.(o|lo|la|mod)|config\.(status|log|lt)|libtool|stamp-h[0-9]*|\.dirstamp)'
     generated+='|\./ompi/include/(mpif?-ext|mpi_portable_platform'
     generated+='|mpif-(c-constants.*|sizeof|f08-types))\.h'
     local status file builds=()
     cd "$1" || return
+    for file in "${@:2}"; do
+        [[ ! -d $file || $file -ef . ]] || builds+=(-o -samefile "$file")
+    done
     while IFS= read -r -d '' status; do
         [[ -e ${status%/*}/configure ]] || builds+=(-o -samefile "${status%/*}")
-    done < <(find . -name config.status -print0)
+    done < <(find . \( -name .git "${builds[@]}" \) -prune -o -name config.status -print0)
     find . -regextype posix-extended \
         \( -name .git -o -name .libs -o -name .deps -o -name autom4te.cache "${builds[@]}" \) -prune \
         -o -xtype f ! -regex "$generated" -print0 |
