@@ -40,6 +40,8 @@ copy_configured() {
     ln -s "$2/src" src
     cp -a "$1/build" build
     find build -name config.log -delete
+    # config.status cuts long values into pieces, even in the middle of a path.
+    find build -name config.status -exec sed -z -i 's/"\\\n"//g' {} +
     grep -rlZF "$1" build | xargs -0 sed -i "s|$1|$PWD|g"
     # With all times equal, make sees no reason to configure a bundled library again.
     find build -exec touch --no-dereference --reference=src {} +
