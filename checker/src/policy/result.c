@@ -2,8 +2,11 @@
 
 void result_deinit(struct result *result)
 {
-    FOR_EACH (section, result->sections)
+    FOR_EACH (section, result->sections) {
         comparison_deinit(&(*section)->comparison);
+        free((*section)->notes.items);
+    }
+    free(result->programs.items);
     FOR_EACH (model, result->models)
         model_deinit(*model);
     free(result->sections.items);

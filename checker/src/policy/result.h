@@ -13,12 +13,18 @@ enum section_kind {
     SECTION_CONFIG,  // entries that match nothing, or that a branch removes
 };
 
+// What the soname did about a library's breaks.
+enum soname_bump { BUMP_NOT_AT_ISSUE, BUMP_MISSING, BUMP_CORRECT, BUMP_NEEDLESS };
+
 struct section {
     enum section_kind kind;
     const char *target;              // the target's name or library's soname, or NULL
     const char *old_name, *new_name; // the two sides as the user knows them, or NULL
     const char *new_library;         // an ELF file in which to look up source lines, or NULL
     const char *advice;              // the next step, or the soname that is called for, or NULL
+    const struct model *old_model, *new_model; // that were compared, or NULL
+    enum soname_bump bump;
+    string_list notes; // on entries of the config that had no effect
     struct comparison comparison;
 };
 
@@ -34,14 +40,31 @@ struct added_waiver {
     const char *name, *rule, *subject, *reason;
 };
 
+// A file that `scan` or --used-by looked at. Its lists belong to the result's arena.
+struct scanned_program {
+    const char *path;
+    enum status status;
+    struct {
+        const struct finding **items;
+        size_t count;
+    } findings;
+    struct {
+        const char **items;
+        size_t count;
+    } unchecked;
+};
+
 struct result {
     struct arena arena;
-    const char *command; // "diff", "check", "accept" or "app"
+    const char *command;             // "diff", "check", "accept" or "app"
+    const char *old_name, *new_name; // the two releases of a diff of folders or packages, or NULL
     VEC(struct section *) sections;
     VEC(struct pad_usage) pads;
     VEC(struct added_waiver) added_waivers; // by the branch, under --against
     string_list written;                    // the files that `accept` or `init` changed
     VEC(struct model *) models;             // that sections and pads point into
+    VEC(struct scanned_program) programs;
+    bool lists_programs;
 };
 
 // A zeroed result is empty.
