@@ -9,6 +9,7 @@ struct public_patterns {
     string_list ignored_constants;
     string_list end_markers;
     string_list reserved_members;
+    string_list untyped_symbols;
     string_list private_types, private_members, private_symbols, extensible_types;
 };
 
