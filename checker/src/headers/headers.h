@@ -1,11 +1,13 @@
-// Learns what headers declare by compiling them with $CC and $CFLAGS, and reading the DWARF.
+// Learns what headers declare by compiling them with the user's compiler, and reading the DWARF.
 #pragma once
 
 #include "model/model.h"
 
 struct header_request {
-    const string_list *headers; // each a path, or a name found through the include folders
+    const string_list *headers; // each a file, a folder, or a name on the include path
     const string_list *include_dirs, *defines;
+    enum language language; // unless it is C++, their suffixes and contents decide
+    struct part *exports;   // may be NULL; learns which of its symbols the headers make public
 };
 
 // Fills and finishes the headers part. Version macros and `ignored_constants` (globs) are left out.
