@@ -4,9 +4,10 @@
 #include "model/model.h"
 
 #define BASELINE_MAGIC "abigate-baseline"
-enum { BASELINE_VERSION = 1, BASELINE_SIZE_LIMIT = 512 * 1024 * 1024 };
+enum { NEWEST_BASELINE_FORMAT = 2, BASELINE_SIZE_LIMIT = 512 * 1024 * 1024 };
 
-// Appends the parts that are present. A shallow copy of a model may mix parts of several.
+// Appends the parts that are present, in the oldest format that holds them. A shallow copy of a
+// model may mix parts of several.
 void baseline_write(const struct model *model, text_buffer *text);
 
 // `text` is NUL-terminated, and is overwritten. Errors start with `file_name` and the line.

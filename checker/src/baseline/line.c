@@ -117,12 +117,15 @@ uint64_t read_value(struct line *line, bool *negative)
 
 static const char *read_words(struct line *line, bool spaces)
 {
-    const char *at = line->at;
+    bool quoted = line->format >= 2 && *line->at == '"';
+    const char *at = line->at + quoted;
     line->scratch.count = 0;
     for (;; at += 3) {
         const char *start = at;
-        while (*at != '%' && (!ends_word(*at) || (spaces && *at == ' ' && at > line->at &&
-                                                  (isalpha((unsigned char)at[1]) || at[1] == '_'))))
+        at += quoted ? strcspn(at, "%\"") : 0;
+        while (!quoted && *at != '%' &&
+               (!ends_word(*at) || (spaces && *at == ' ' && at > line->at &&
+                                    (isalpha((unsigned char)at[1]) || at[1] == '_'))))
             at++;
         text_append_bytes(&line->scratch, start, (size_t)(at - start));
         if (*at != '%' || !isxdigit((unsigned char)at[1]) || !isxdigit((unsigned char)at[2]))
@@ -130,10 +133,10 @@ static const char *read_words(struct line *line, bool spaces)
         char byte = (char)strtoul((char[]){at[1], at[2], '\0'}, NULL, 16);
         text_append_bytes(&line->scratch, &byte, 1);
     }
-    if (at == line->at || *at == '%')
+    if (at == line->at || *at == '%' || (quoted && *at != '"'))
         line_expected(line, "a name");
     else
-        advance(line, at);
+        advance(line, at + quoted);
     return types_intern(line->table, line->scratch.items);
 }
 
@@ -197,6 +200,8 @@ static type_id read_nested_type(struct line *line, unsigned depth);
 static void read_parameters(struct line *line, struct type *function, unsigned depth)
 {
     function->kind = TYPE_FUNCTION;
+    if (line->format >= 2 && take_word(line, "this"))
+        function->flags |= FLAG_METHOD;
     for (bool more = *line->at != ')'; more; more = take_mark(line, ",")) {
         if (take_word(line, "...")) {
             function->flags |= FLAG_VARIADIC;
@@ -210,6 +215,28 @@ static void read_parameters(struct line *line, struct type *function, unsigned d
     take_number(line, "convention", UINT32_MAX, &convention);
     function->convention = (uint32_t)convention;
     expect(line, "->");
+}
+
+// What stands before the target in the types that format 2 adds.
+static bool take_cxx_or_fortran(struct line *line, struct type *type, unsigned depth)
+{
+    if (take_mark(line, "&&")) {
+        *type = (struct type){.kind = TYPE_POINTER, .flags = FLAG_REFERENCE | FLAG_RVALUE};
+    } else if (take_mark(line, "&")) {
+        *type = (struct type){.kind = TYPE_POINTER, .flags = FLAG_REFERENCE};
+    } else if (take_word(line, "member-of")) {
+        type->kind = TYPE_MEMBER_POINTER;
+        expect(line, "(");
+        type_id owner = read_nested_type(line, depth + 1);
+        VEC_PUSH(line->parameters, (struct member){.role = ROLE_OWNER, .type = owner});
+        expect(line, ")");
+    } else if (take_word(line, "descriptor")) {
+        type->flags =
+            FLAG_DESCRIPTOR | take_flags(line, descriptor_words, COUNT_OF(descriptor_words));
+        expect(line, "[");
+        read_length(line, type, "]");
+    }
+    return type->kind != TYPE_NONE;
 }
 
 static type_id read_nested_type(struct line *line, unsigned depth)
@@ -231,7 +258,7 @@ static type_id read_nested_type(struct line *line, unsigned depth)
         read_length(line, &type, ">");
     } else if ((type.flags = take_flags(line, qualifier_words, COUNT_OF(qualifier_words)))) {
         type.kind = TYPE_QUALIFIED;
-    } else {
+    } else if (line->format < 2 || !take_cxx_or_fortran(line, &type, depth)) {
         return read_named_type(line);
     }
     type.target = read_nested_type(line, depth + 1);

@@ -13,6 +13,7 @@ struct reference {
 struct line {
     const char *at; // words are one space apart
     size_t number;
+    int format;
     bool failed;
     struct error *error;
 

@@ -1,12 +1,7 @@
-#include <inttypes.h>
-
 #include "baseline/baseline.h"
-#include "baseline/line.h"
-#include "baseline/syntax.h"
-#include "model/measure.h"
+#include "baseline/constant_lines.h"
+#include "baseline/definition.h"
 #include "util/file.h"
-
-static const uint64_t size_limit = 1ULL << TYPE_SIZE_LIMIT_LOG2;
 
 struct parser {
     struct line line;
@@ -14,23 +9,8 @@ struct parser {
     struct part *part;
     bool has_magic, has_architecture, has_end;
     struct map declared; // the symbols and constants of the part
-
-    // The tag whose members are being read.
-    type_id open_id;
-    struct type open_type;
-    VEC(struct member) members;
+    struct open_definition open;
 };
-
-static void close_definition(struct parser *parser)
-{
-    if (!parser->open_id)
-        return;
-    parser->open_type.members.items = parser->members.items;
-    parser->open_type.members.count = (uint32_t)parser->members.count;
-    types_define(&parser->part->table, parser->open_id, &parser->open_type);
-    parser->members.count = 0;
-    parser->open_id = NO_TYPE;
-}
 
 static void close_part(struct parser *parser)
 {
@@ -61,6 +41,7 @@ static void parse_part(struct parser *parser)
         }
         parser->part = &parser->model->parts[kind];
         part_init(parser->part);
+        parser->part->is_format_1 = line->format == 1;
         line_start_part(line, &parser->part->table);
         map_clear(&parser->declared);
         return;
@@ -76,15 +57,22 @@ static void declare_once(struct parser *parser, const char *name, const void *qu
         line_fail(&parser->line, "%s comes twice", name);
 }
 
-static bool take_alignment(struct line *line, const char *key, uint32_t *alignment)
+static const char *take_named(struct line *line, const char *key)
 {
-    uint64_t value;
-    if (!take_number(line, key, 1U << 31, &value))
-        return false;
-    if (!value || value & (value - 1))
-        line_fail(line, "the alignment %" PRIu64 " is not a power of two", value);
-    *alignment = (uint32_t)value;
-    return true;
+    return take_word(line, key) && take_mark(line, "=") ? read_name(line) : NULL;
+}
+
+static void read_symbol_facts(struct line *line, struct symbol *symbol)
+{
+    symbol->is_copy = take_word(line, "copy");
+    symbol->is_explicit = take_word(line, "explicit");
+    symbol->is_internal = take_word(line, "internal");
+    symbol->self_bound = take_word(line, "self-bound");
+    symbol->storage = take_named(line, "storage");
+    symbol->provider = take_named(line, "from");
+    for (enum language language = 0; language < COUNT_OF(language_words); language++)
+        if (take_word(line, language_words[language]))
+            symbol->language = language;
 }
 
 static void parse_symbol(struct parser *parser, enum symbol_kind kind)
@@ -102,89 +90,15 @@ static void parse_symbol(struct parser *parser, enum symbol_kind kind)
     symbol.protected = take_word(line, "protected");
     symbol.read_only = take_word(line, "read-only");
     symbol.forced_public = take_word(line, "public");
+    symbol.language = symbol_language(symbol.name);
+    if (line->format >= 2)
+        read_symbol_facts(line, &symbol);
     symbol.coverage = take_word(line, "lost")        ? COVERAGE_LOST
                       : take_word(line, "name-only") ? COVERAGE_NAME_ONLY
                                                      : COVERAGE_TYPED;
     if (symbol.coverage == COVERAGE_TYPED)
         symbol.type = read_type(line);
     VEC_PUSH(parser->part->symbols, symbol);
-}
-
-static enum encoding read_encoding(struct line *line)
-{
-    if (take_mark(line, ":"))
-        for (enum encoding encoding = 0; encoding < COUNT_OF(encoding_words); encoding++)
-            if (take_word(line, encoding_words[encoding]))
-                return encoding;
-    line_expected(line, "':' and an encoding");
-    return ENCODING_NONE;
-}
-
-static void parse_definition(struct parser *parser, enum type_kind kind)
-{
-    struct line *line = &parser->line;
-    struct type type = {.kind = kind};
-    type_id id = read_type_name(line, &type, kind == TYPE_BASE);
-    if (type_at(line->table, id)->kind != TYPE_NONE)
-        line_fail(line, "the type %s is defined twice", type.name);
-    if (kind == TYPE_BASE)
-        type.encoding = read_encoding(line);
-    if (is_tagged(&type) && take_word(line, "incomplete"))
-        type.flags |= FLAG_INCOMPLETE;
-    else if (kind != TYPE_TYPEDEF && !take_number(line, "size", size_limit, &type.size))
-        line_expected(line, "size=");
-    if (take_alignment(line, "alignof", &type.declared_alignment))
-        type.flags |= FLAG_EXACT_ALIGNMENT;
-    else
-        take_alignment(line, "align", &type.declared_alignment);
-    if (take_word(line, "root"))
-        VEC_PUSH(parser->part->roots, id);
-    if (kind == TYPE_TYPEDEF)
-        type.target = read_type(line);
-    parser->open_id = id;
-    parser->open_type = type;
-}
-
-static struct member read_member(struct line *line)
-{
-    struct member member = {.name = take_word(line, "-") ? NULL : read_name(line)};
-    uint64_t bytes = 0, bit = 0, width = 0;
-    if (!take_number(line, "at", size_limit, &bytes))
-        line_expected(line, "at=");
-    take_number(line, "bit", 7, &bit);
-    take_number(line, "width", UINT32_MAX, &width);
-    take_alignment(line, "align", &member.declared_alignment);
-    member.bit_offset = 8 * bytes + bit;
-    member.bit_size = (uint32_t)width;
-    member.type = read_type(line);
-    return member;
-}
-
-static bool parse_within_definition(struct parser *parser)
-{
-    struct line *line = &parser->line;
-    const struct type *owner = &parser->open_type;
-    struct member member = {0};
-    bool fits;
-    if (take_word(line, "member")) {
-        fits = is_complete_record(owner);
-        member = read_member(line);
-    } else if (take_word(line, "enumerator")) {
-        fits = owner->kind == TYPE_ENUM && !(owner->flags & FLAG_INCOMPLETE);
-        member.role = ROLE_ENUMERATOR;
-        member.name = read_name(line);
-        member.value = read_value(line, &member.negative);
-    } else if (take_word(line, "candidate")) {
-        fits = owner->flags & FLAG_INCOMPLETE;
-        member.role = ROLE_CANDIDATE;
-        member.type = read_type(line);
-    } else {
-        return false;
-    }
-    if (!fits || !parser->open_id)
-        line_fail(line, "this line does not belong to the one above it");
-    VEC_PUSH(parser->members, member);
-    return true;
 }
 
 static void parse_unknown(struct parser *parser)
@@ -195,7 +109,7 @@ static void parse_unknown(struct parser *parser)
             return;
         }
     }
-    line_expected(&parser->line, "atomic, alignment or calling-convention");
+    line_expected(&parser->line, "atomic, alignment, calling-convention or abstract-classes");
 }
 
 static void parse_within_part(struct parser *parser)
@@ -212,14 +126,13 @@ static void parse_within_part(struct parser *parser)
     }
     for (size_t i = 0; i < COUNT_OF(definable); i++) {
         if (take_word(line, kind_keyword(definable[i]))) {
-            parse_definition(parser, definable[i]);
+            parse_definition(line, definable[i], &parser->open, &part->roots);
             return;
         }
     }
-    if (take_word(line, "constant")) {
-        struct constant constant = {.name = read_name(line)};
+    struct constant constant;
+    if (take_constant(line, &constant)) {
         declare_once(parser, constant.name, &part->constants);
-        constant.value = read_value(line, &constant.negative);
         VEC_PUSH(part->constants, constant);
     } else if (take_word(line, "version")) {
         VEC_PUSH(part->versions, read_name(line));
@@ -248,9 +161,12 @@ static void parse_preamble(struct parser *parser)
         line_fail(line, "not an ELF file, nor a baseline, which starts with '" BASELINE_MAGIC "'");
     } else if (!*line->at || line->at[strspn(line->at, "0123456789.")]) {
         line_expected(line, "the format's number alone");
-    } else if (strtol(line->at, NULL, 10) != BASELINE_VERSION || line->at[1]) {
-        line_fail(line, "this abigate reads baseline format %d, not '%.20s'; a later release may",
-                  BASELINE_VERSION, line->at);
+    } else if (*line->at < '1' || *line->at > '0' + NEWEST_BASELINE_FORMAT || line->at[1]) {
+        line_fail(line,
+                  "this abigate reads baseline formats up to %d, not '%.20s'; a later release may",
+                  NEWEST_BASELINE_FORMAT, line->at);
+    } else {
+        line->format = *line->at - '0';
     }
     parser->has_magic = true;
     line->at = "";
@@ -265,8 +181,8 @@ static void parse_line(struct parser *parser)
         line_expected(line, "nothing after 'end'");
     else if (!parser->has_architecture)
         parse_preamble(parser);
-    else if (!parser->part || !parse_within_definition(parser)) {
-        close_definition(parser);
+    else if (!parser->part || !parse_within_definition(line, &parser->open)) {
+        close_definition(line, &parser->open);
         if (take_word(line, "part"))
             parse_part(parser);
         else if ((parser->has_end = take_word(line, "end")))
@@ -323,7 +239,7 @@ bool baseline_parse(char *text, const char *file_name, struct model *model, stru
                   parser.has_magic ? "truncated: the last line is not 'end'" : "the file is empty");
     line_deinit(line);
     map_deinit(&parser.declared);
-    free(parser.members.items);
+    free(parser.open.members.items);
     return !line->failed || FAIL_IN(error, "%s:%zu", file_name, line->number ? line->number : 1);
 }
 

@@ -13,7 +13,28 @@ static const struct flag_word qualifier_words[] = {
 
 static const struct flag_word unknown_words[] = {{UNKNOWN_ATOMIC, "atomic"},
                                                  {UNKNOWN_ALIGNMENT, "alignment"},
-                                                 {UNKNOWN_CONVENTION, "calling-convention"}};
+                                                 {UNKNOWN_CONVENTION, "calling-convention"},
+                                                 {UNKNOWN_ABSTRACT, "abstract-classes"}};
+
+// Format 2 has these three.
+static const struct flag_word record_words[] = {{FLAG_CLASS, "class"},
+                                                {FLAG_BY_REFERENCE, "by-reference"},
+                                                {FLAG_REUSES_TAIL, "reuses-tail"},
+                                                {FLAG_SEALED, "sealed"},
+                                                {FLAG_ABSTRACT, "abstract"},
+                                                {FLAG_IN_SOURCE, "in-source"},
+                                                {FLAG_SYSTEM, "system"},
+                                                {FLAG_STANDARD, "standard"},
+                                                {FLAG_DYNAMIC, "dynamic"},
+                                                {FLAG_PARTLY_KNOWN, "partly-known"},
+                                                {FLAG_UNNAMED_BITS_LOW, "unnamed-bits-low"},
+                                                {FLAG_UNNAMED_BITS_HIGH, "unnamed-bits-high"}};
+
+static const struct flag_word descriptor_words[] = {{FLAG_ALLOCATABLE, "allocatable"},
+                                                    {FLAG_ARRAY_POINTER, "pointer"}};
+
+static const char *const language_words[] = {
+    [LANGUAGE_C] = "c", [LANGUAGE_CXX] = "c++", [LANGUAGE_FORTRAN] = "fortran"};
 
 static const struct flag_word capability_words[] = {{MEASURED_CXX, "c++"},
                                                     {MEASURED_FORTRAN, "fortran"},

@@ -1,116 +1,8 @@
 #include <inttypes.h>
 
 #include "baseline/baseline.h"
-#include "baseline/syntax.h"
-
-struct writer {
-    text_buffer *out;
-    const struct part *part;
-};
-
-static bool starts_with_reserved_word(const char *name)
-{
-    static const char *const words[] = {"const", "volatile", "_Atomic", "void", "struct",
-                                        "union", "enum",     "-",       ":",    "..."};
-    size_t length = strcspn(name, " ");
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (name[0] == words[i][0] && strlen(words[i]) == length &&
-            !strncmp(name, words[i], length))
-            return true;
-    return false;
-}
-
-static bool is_letter(char character)
-{
-    return character == '_' || (unsigned)((character | 0x20) - 'a') < 26;
-}
-
-// With `keep_spaces`, a single space before a letter stays, as in "unsigned long".
-static void write_escaped(text_buffer *out, const char *name, bool keep_spaces)
-{
-    if (!*name || starts_with_reserved_word(name)) {
-        text_printf(out, "%%%02X", (unsigned char)*name);
-        name += *name != '\0';
-    }
-    for (const char *start = name, *at = name;; at++) {
-        unsigned char byte = (unsigned char)*at;
-        if (is_letter(*at) || (byte > ' ' && byte < 0x7f && !strchr(PUNCTUATION, byte)) ||
-            (keep_spaces && byte == ' ' && at > name && is_letter(at[1])))
-            continue;
-        text_append_bytes(out, start, (size_t)(at - start));
-        if (!byte)
-            return;
-        text_printf(out, "%%%02X", byte);
-        start = at + 1;
-    }
-}
-
-static void write_flags(text_buffer *out, unsigned flags, const struct flag_word *words,
-                        size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (flags & words[i].flag)
-            text_printf(out, " %s", words[i].word);
-}
-
-static void write_name(text_buffer *out, const char *name)
-{
-    write_escaped(out, name, false);
-}
-
-static void write_type_name(text_buffer *out, const struct type *type)
-{
-    if (type->flags & FLAG_ANONYMOUS)
-        text_append(out, "~");
-    write_escaped(out, type->name, type->kind == TYPE_BASE);
-    if (type->variant)
-        text_printf(out, "#%u", type->variant + 1);
-}
-
-// NOLINTBEGIN(misc-no-recursion): part_finish bounds the depth
-static void write_type(const struct writer *writer, type_id id);
-
-static void write_parameters(const struct writer *writer, const struct type *function)
-{
-    text_append(writer->out, "(");
-    FOR_EACH (parameter, function->members) {
-        text_append(writer->out, parameter == function->members.items ? "" : ", ");
-        write_type(writer, parameter->type);
-    }
-    if (function->flags & FLAG_VARIADIC)
-        text_append(writer->out, function->members.count ? ", ..." : "...");
-    text_append(writer->out, ")");
-    if (function->convention)
-        text_printf(writer->out, " convention=%u", function->convention);
-    text_append(writer->out, " -> ");
-}
-
-static void write_type(const struct writer *writer, type_id id)
-{
-    text_buffer *out = writer->out;
-    const struct type *type = type_at(&writer->part->table, id);
-    for (; !type->name && type->target; type = type_at(&writer->part->table, type->target)) {
-        if (type->kind == TYPE_POINTER)
-            text_append(out, "*");
-        else if (type->kind == TYPE_FUNCTION)
-            write_parameters(writer, type);
-        else if (type->flags & FLAG_UNBOUNDED)
-            text_append(out, "[]");
-        else if (type->kind == TYPE_ARRAY)
-            text_printf(out, type->flags & FLAG_VECTOR ? "<%" PRIu64 ">" : "[%" PRIu64 "]",
-                        type->length);
-        for (size_t i = 0; i < COUNT_OF(qualifier_words); i++)
-            if (type->flags & qualifier_words[i].flag)
-                text_printf(out, "%s ", qualifier_words[i].word);
-    }
-    if (is_tagged(type))
-        text_printf(out, "%s ", kind_keyword(type->kind));
-    if (type->name)
-        write_type_name(out, type);
-    else
-        text_append(out, "void");
-}
-// NOLINTEND(misc-no-recursion)
+#include "baseline/constant_lines.h"
+#include "baseline/spell.h"
 
 static void end_line(const struct writer *writer, type_id id)
 {
@@ -121,22 +13,52 @@ static void end_line(const struct writer *writer, type_id id)
     text_append(writer->out, "\n");
 }
 
-static void write_value(text_buffer *out, const char *keyword, const char *name, uint64_t value,
-                        bool negative)
+static void write_value(const struct writer *writer, const char *keyword,
+                        const struct member *member)
 {
-    text_append(out, keyword);
-    write_name(out, name);
-    text_printf(out, " = %s%" PRIu64 "\n", negative ? "-" : "", negative ? -value : value);
+    text_append(writer->out, keyword);
+    write_name(writer, member->name);
+    text_printf(writer->out, " = %s%" PRIu64 "\n", member->negative ? "-" : "",
+                member->negative ? -member->value : member->value);
+}
+
+static void write_named(const struct writer *writer, const char *key, const char *name)
+{
+    if (name) {
+        text_printf(writer->out, " %s=", key);
+        write_name(writer, name);
+    }
+}
+
+// For whoever reviews the file.
+static void write_source_name(const struct writer *writer, const struct symbol *symbol)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    if (writer->format < 2 || symbol_language(symbol->name) != LANGUAGE_CXX || symbol->is_internal)
+        return;
+    const char *name = demangle(&arena, symbol->name);
+    for (const char *at = name; at && *at; at++)
+        if (*at < ' ' || *at > '~')
+            return;
+    if (name)
+        text_printf(writer->out, "# %s\n", name);
+}
+
+static bool has_unexpected_language(const struct symbol *symbol)
+{
+    return symbol->coverage == COVERAGE_TYPED && symbol->language < LANGUAGE_OTHER &&
+           symbol->language != symbol_language(symbol->name);
 }
 
 static void write_symbol(const struct writer *writer, const struct symbol *symbol)
 {
     text_buffer *out = writer->out;
+    write_source_name(writer, symbol);
     text_printf(out, "%s ", symbol_kind_name(symbol->kind));
-    write_name(out, symbol->name);
+    write_name(writer, symbol->name);
     if (symbol->version) {
         text_append(out, symbol->old_version ? "@" : "@@");
-        write_name(out, symbol->version);
+        write_name(writer, symbol->version);
     }
     if (symbol->size)
         text_printf(out, " size=%" PRIu64, symbol->size);
@@ -146,17 +68,27 @@ static void write_symbol(const struct writer *writer, const struct symbol *symbo
     text_append(out, symbol->protected ? " protected" : "");
     text_append(out, symbol->read_only ? " read-only" : "");
     text_append(out, symbol->forced_public ? " public" : "");
+    if (writer->format >= 2) {
+        text_append(out, symbol->is_copy ? " copy" : "");
+        text_append(out, symbol->is_explicit ? " explicit" : "");
+        text_append(out, symbol->is_internal ? " internal" : "");
+        text_append(out, symbol->self_bound ? " self-bound" : "");
+        write_named(writer, "storage", symbol->storage);
+        write_named(writer, "from", symbol->provider);
+        if (has_unexpected_language(symbol))
+            text_printf(out, " %s", language_words[symbol->language]);
+    }
     if (symbol->coverage != COVERAGE_TYPED)
         text_append(out, symbol->coverage == COVERAGE_LOST ? " lost" : " name-only");
     end_line(writer, symbol->type);
 }
 
-static void write_member(const struct writer *writer, const struct member *member)
+static void write_field(const struct writer *writer, const struct member *member)
 {
     text_buffer *out = writer->out;
     text_append(out, member->name ? "  member " : "  member -");
     if (member->name)
-        write_name(out, member->name);
+        write_name(writer, member->name);
     text_printf(out, " at=%" PRIu64, member->bit_offset / 8);
     if (member->bit_offset % 8)
         text_printf(out, " bit=%" PRIu64, member->bit_offset % 8);
@@ -167,11 +99,60 @@ static void write_member(const struct writer *writer, const struct member *membe
     end_line(writer, member->type);
 }
 
+static void write_member(const struct writer *writer, const struct member *member)
+{
+    text_buffer *out = writer->out;
+    switch (member->role) {
+    case ROLE_FIELD:
+        write_field(writer, member);
+        return;
+    case ROLE_ENUMERATOR:
+        write_value(writer, "  enumerator ", member);
+        return;
+    case ROLE_CONSTANT:
+        write_value(writer, "  static ", member);
+        return;
+    case ROLE_CANDIDATE:
+        text_append(out, "  candidate");
+        break;
+    case ROLE_BASE:
+    case ROLE_VPTR:
+        text_printf(out, "  %s at=%" PRIu64, member->role == ROLE_BASE ? "inherits" : "vptr",
+                    member->bit_offset / 8);
+        break;
+    case ROLE_VIRTUAL_BASE:
+        text_append(out, "  inherits virtual");
+        break;
+    case ROLE_VIRTUAL:
+        text_append(out, "  virtual ");
+        write_name(writer, member->name);
+        if (!member->negative)
+            text_printf(out, " slot=%" PRIu64, member->value);
+        break;
+    case ROLE_ARGUMENT:
+        text_append(out, "  reaches");
+        break;
+    case ROLE_PARAMETER: // write_type spells these out
+    case ROLE_OWNER:
+    case ROLE_DIMENSION:
+    case ROLE_REFERENCE:
+        return;
+    }
+    end_line(writer, member->type);
+}
+
+// The others follow from its members.
+static unsigned stated_flags(const struct type *type)
+{
+    return type->flags & FLAG_STANDARD ? type->flags
+                                       : type->flags & ~(FLAG_DYNAMIC | FLAG_PARTLY_KNOWN);
+}
+
 static void write_definition(const struct writer *writer, const struct type *type, bool is_root)
 {
     text_buffer *out = writer->out;
     text_printf(out, "%s ", kind_keyword(type->kind));
-    write_type_name(out, type);
+    write_type_name(writer, type);
     if (type->kind == TYPE_BASE)
         text_printf(out, " : %s", encoding_words[type->encoding]);
     if (type->flags & FLAG_INCOMPLETE)
@@ -181,41 +162,40 @@ static void write_definition(const struct writer *writer, const struct type *typ
     if (type->declared_alignment)
         text_printf(out, " %s=%u", type->flags & FLAG_EXACT_ALIGNMENT ? "alignof" : "align",
                     type->declared_alignment);
+    write_flags(writer, stated_flags(type), record_words, COUNT_OF(record_words));
+    if (type->flags & FLAG_STANDARD && type->data_size != type->size)
+        text_printf(out, " data=%" PRIu64, type->data_size);
+    if (type->flags & FLAG_STANDARD && type->slot_count)
+        text_printf(out, " slots=%" PRIu32, type->slot_count);
     text_append(out, is_root ? " root" : "");
     end_line(writer, type->target);
 
-    FOR_EACH (member, type->members) {
-        if (type->flags & FLAG_INCOMPLETE) {
-            text_append(out, "  candidate");
-            end_line(writer, member->type);
-        } else if (type->kind == TYPE_ENUM) {
-            write_value(out, "  enumerator ", member->name, member->value, member->negative);
-        } else {
-            write_member(writer, member);
-        }
-    }
+    FOR_EACH (member, members_and_features(type))
+        write_member(writer, member);
 }
 
-static void write_properties(text_buffer *out, const struct part *part)
+static void write_properties(const struct writer *writer)
 {
+    text_buffer *out = writer->out;
+    const struct part *part = writer->part;
     for (size_t i = 0; i < COUNT_OF(unknown_words); i++)
         if (part->unknown & unknown_words[i].flag)
             text_printf(out, "unknown %s\n", unknown_words[i].word);
     if (part->measured) {
         text_append(out, MEASURED_MARK);
-        write_flags(out, part->measured, capability_words, COUNT_OF(capability_words));
+        write_flags(writer, part->measured, capability_words, COUNT_OF(capability_words));
         text_append(out, "\n");
     }
     if (part->units_missing)
         text_append(out, "units-missing\n");
     if (part->soname) {
         text_append(out, "soname ");
-        write_name(out, part->soname);
+        write_name(writer, part->soname);
         text_append(out, "\n");
     }
     FOR_EACH (version, part->versions) {
         text_append(out, "version ");
-        write_name(out, *version);
+        write_name(writer, *version);
         text_append(out, same_text(*version, part->first_version) ? " first\n" : "\n");
     }
 }
@@ -223,9 +203,12 @@ static void write_properties(text_buffer *out, const struct part *part)
 static void write_part(const struct writer *writer)
 {
     const struct part *part = writer->part;
-    write_properties(writer->out, part);
-    FOR_EACH (constant, part->constants)
-        write_value(writer->out, "constant ", constant->name, constant->value, constant->negative);
+    write_properties(writer);
+    FOR_EACH (constant, part->constants) {
+        text_printf(writer->out, "%s ", constant_word(constant));
+        write_name(writer, constant->name);
+        write_constant_rest(writer->out, constant);
+    }
     FOR_EACH (symbol, part->symbols)
         write_symbol(writer, symbol);
     size_t next_root = 0;
@@ -236,15 +219,42 @@ static void write_part(const struct writer *writer)
     }
 }
 
+static bool type_needs_format_2(const struct type *type)
+{
+    unsigned flags = FLAG_REFERENCE | FLAG_METHOD | FLAG_DESCRIPTOR;
+    for (size_t i = 0; i < COUNT_OF(record_words); i++)
+        flags |= record_words[i].flag;
+    return stated_flags(type) & flags || type->kind == TYPE_MEMBER_POINTER || type->feature_count;
+}
+
+static bool needs_format_2(const struct part *part)
+{
+    if (part->measured & (MEASURED_CXX | MEASURED_FORTRAN) || part->unknown & UNKNOWN_ABSTRACT ||
+        constants_need_format_2(part))
+        return true;
+    FOR_EACH (symbol, part->symbols)
+        if (symbol->self_bound || symbol->storage || symbol->provider)
+            return true;
+    // A type that nothing reaches has not been measured.
+    FOR_EACH (type, part->table.types)
+        if (type->resolved && type_needs_format_2(type))
+            return true;
+    return false;
+}
+
 void baseline_write(const struct model *model, text_buffer *text)
 {
     CLEANUP(arena_deinit) struct arena arena = {0};
-    text_printf(text, BASELINE_MAGIC " %d\narchitecture %s\n", BASELINE_VERSION,
+    int format = 1;
+    for (enum part_kind kind = 0; kind < PART_COUNT; kind++)
+        if (needs_format_2(&model->parts[kind]))
+            format = 2;
+    text_printf(text, BASELINE_MAGIC " %d\narchitecture %s\n", format,
                 architecture_name(&arena, &model->architecture));
     for (enum part_kind kind = 0; kind < PART_COUNT; kind++) {
         if (model->parts[kind].present) {
             text_printf(text, "\npart %s\n", part_name(kind));
-            write_part(&(struct writer){text, &model->parts[kind]});
+            write_part(&(struct writer){text, &model->parts[kind], format});
         }
     }
     text_append(text, "\nend\n");

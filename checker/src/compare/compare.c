@@ -3,61 +3,6 @@
 #include "compare/declarations.h"
 #include "model/spelling.h"
 
-struct loss {
-    size_t count;
-    const struct symbol *first;
-};
-
-static void note_loss(struct loss *loss, const struct symbol *symbol)
-{
-    if (symbol && symbol->coverage == COVERAGE_LOST && !loss->count++)
-        loss->first = symbol;
-}
-
-static const char *describe_loss(struct arena *arena, const struct part *exports, struct loss loss)
-{
-    if (!loss.count && !exports->units_missing)
-        return NULL;
-    const char *which = !loss.count ? "some types are missing"
-                        : loss.count == 1
-                            ? arena_printf(arena, "%s has no type", loss.first->name)
-                            : arena_printf(arena, "%s and %zu more public symbols have no type",
-                                           loss.first->name, loss.count - 1);
-    const char *cause = exports->lost_cause
-                            ? exports->lost_cause
-                            : "it was dumped without types; dump it again from a build with -g";
-    return arena_printf(arena, "%s: %s. --symbols-only checks names and sizes alone", which, cause);
-}
-
-const char *describe_lost_types(struct arena *arena, const struct model *model)
-{
-    struct loss loss = {0};
-    FOR_EACH (symbol, model->exports.symbols)
-        if (symbol_is_public(model, symbol))
-            note_loss(&loss, symbol);
-    return describe_loss(arena, &model->exports, loss);
-}
-
-static void note_lost_types(const struct model_pair *models, struct comparison *out)
-{
-    const struct compare_options *options = models->options;
-    struct loss older = {0}, newer = {0};
-    FOR_EACH (symbol, models->older->exports.symbols) {
-        bool public = symbol_is_public(models->older, symbol) ||
-                      (options->patterns && matches_any(&options->patterns->symbols, symbol->name));
-        if (public && (!options->uses_symbol || options->uses_symbol(options->context, symbol))) {
-            note_loss(&older, symbol);
-            note_loss(&newer, find_successor(&models->newer->exports, symbol));
-        }
-    }
-    const char *losses[] = {describe_loss(&out->arena, &models->older->exports, older),
-                            describe_loss(&out->arena, &models->newer->exports, newer)};
-    for (size_t side = 0; side < COUNT_OF(losses); side++)
-        if (losses[side])
-            VEC_PUSH(out->unchecked, arena_printf(&out->arena, "in the %s build, %s",
-                                                  side ? "new" : "old", losses[side]));
-}
-
 static void note_unknown_attributes(const struct model_pair *models, struct comparison *out)
 {
     unsigned unknown = models->older->exports.unknown | models->newer->exports.unknown;
@@ -113,8 +58,6 @@ static void compare_parts(struct model_pair *models, struct comparison *out)
         compare_exports(models, out);
         if (options->symbols_only)
             VEC_PUSH(out->limits, "the types of exports were not compared (--symbols-only)");
-        else
-            note_lost_types(models, out);
         note_unknown_attributes(models, out);
         if (!out->checked_by_type && !out->checked_by_name && !options->uses_symbol)
             VEC_PUSH(out->limits, "no export of the old side is public");

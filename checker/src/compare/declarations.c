@@ -2,6 +2,7 @@
 
 #include "compare/match.h"
 #include "compare/pairs.h"
+#include "compare/privacy.h"
 #include "compare/tags.h"
 #include "compare/values.h"
 #include "model/spelling.h"
@@ -185,7 +186,9 @@ static void report_unpaired_types(struct differ *differ, const struct side *side
     FOR_EACH (id, side->part->roots) {
         const struct type *type = type_at(side->table, *id);
         const char *kind = kind_keyword(type->kind);
-        if (has_own_name(type) && !is_paired[*id] && !find_namesake(other->part, type))
+        // An instance of a template comes and goes with its uses.
+        if (has_own_name(type) && !strchr(type->name, '<') && !is_paired[*id] &&
+            !find_namesake(other->part, type))
             finding_add(differ->out, removed ? RULE_DECLARATION_REMOVED : RULE_DECLARATION_ADDED,
                         spell_type(differ->arena, side->table, *id), removed ? kind : NULL,
                         removed ? NULL : kind);
@@ -204,9 +207,15 @@ void compare_declarations(struct model_pair *models, struct comparison *out)
     compare_queued_pairs(&differ);
     AUTO_FREE bool *is_superseded = allocate(older->table.types.count, sizeof *is_superseded);
     mark_superseded(&differ, models, is_superseded);
-    FOR_EACH (root, older->roots)
-        if (!names_superseded(&older->table, is_superseded, *root))
+    AUTO_FREE bool *is_private = allocate(older->table.types.count, sizeof *is_private);
+    mark_private_types(&differ, is_private);
+    FOR_EACH (root, older->roots) {
+        const struct type *type = type_at(&older->table, *root);
+        if (is_private[type->resolved] && is_record(type_at(&older->table, type->resolved)))
+            differ.old_is_paired[*root] = true;
+        else if (!names_superseded(&older->table, is_superseded, *root))
             compare_declared_type(&differ, *root);
+    }
     compare_queued_pairs(&differ);
     compare_loose_enums(&differ);
     compare_constants(&differ);
@@ -218,6 +227,9 @@ void compare_declarations(struct model_pair *models, struct comparison *out)
             finding_add(out, RULE_DECLARATION_ADDED, symbol->name, NULL,
                         symbol_kind_name(symbol->kind));
     differ_finish(&differ);
-    if (!both_have_exports(models))
+    if (!both_have_exports(models)) {
         out->checked_by_type += older->symbols.count;
+        FOR_EACH (symbol, older->symbols)
+            out->typed_by_language[symbol->language]++;
+    }
 }

@@ -31,6 +31,7 @@ void differ_use_models(struct differ *differ, const struct model *older, const s
     differ->architecture = &older->architecture;
     differ->older.headers = older->headers.present ? &older->headers : NULL;
     differ->newer.headers = newer->headers.present ? &newer->headers : NULL;
+    differ->older.exports = older->exports.present ? &older->exports : NULL;
     differ->resized_types = resized_types;
 }
 
@@ -122,6 +123,15 @@ struct finding *report_at(struct differ *differ, struct site site, enum rule_id 
     struct finding *finding =
         finding_add_about(differ->out, rule, subject_at(differ, site), old_value, new_value);
     finding->source_name = pair_at(differ, site.pair)->source_name;
+    return finding;
+}
+
+struct finding *report_named(struct differ *differ, uint32_t pair, enum rule_id rule,
+                             const char *name, const char *old_value, const char *new_value)
+{
+    struct finding *finding =
+        report_at(differ, (struct site){.pair = pair}, rule, old_value, new_value);
+    finding->about.owner = finding->subjects.items[0] = name;
     return finding;
 }
 
@@ -222,6 +232,10 @@ void differ_finish(struct differ *differ)
     map_deinit(&differ->pair_by_types);
     free(differ->referrers.items);
     free(differ->placed.items);
+    map_deinit(&differ->passing_compared);
+    map_deinit(&differ->held_by_value);
+    name_map_deinit(&differ->classes_with_typeinfo);
+    free(differ->undefined_classes.items);
     free(differ->old_is_paired);
     free(differ->new_is_paired);
 }

@@ -40,7 +40,7 @@ struct value_index {
 struct side {
     const struct part *part;
     const struct type_table *table;
-    const struct part *headers; // NULL if there are none
+    const struct part *headers, *exports; // NULL if there are none
     struct value_index values;
 };
 
@@ -59,7 +59,11 @@ struct differ {
     struct map pair_by_types;
     VEC(struct referrer) referrers;
     VEC(struct placed_finding) placed;
-    bool *old_is_paired, *new_is_paired; // by id
+    struct map passing_compared; // see compare_passing
+    struct map held_by_value;    // the old types that cannot grow unseen; built on first use
+    struct name_map classes_with_typeinfo; // of the old side; likewise
+    string_list undefined_classes;         // that both sides only declare
+    bool *old_is_paired, *new_is_paired;   // by id
 };
 
 void differ_init(struct differ *differ, const struct part *older, const struct part *newer,
@@ -76,6 +80,12 @@ struct site {
     size_t parameter; // from 1
     bool is_result;
 };
+
+// Format 1 has C++ only as far as it looks like C.
+static inline bool lacks_cxx(const struct differ *differ)
+{
+    return differ->newer.part->measured & ~differ->older.part->measured & MEASURED_CXX;
+}
 
 static inline struct pair *pair_at(const struct differ *differ, uint32_t number)
 {
@@ -96,3 +106,6 @@ uint32_t add_pair(struct differ *differ, struct site site, type_id older, type_i
 const char *site_subject(struct differ *differ, struct site site);
 struct finding *report_at(struct differ *differ, struct site site, enum rule_id rule,
                           const char *old_value, const char *new_value);
+// For what has a name of its own within the pair, as a method or a constant has.
+struct finding *report_named(struct differ *differ, uint32_t pair, enum rule_id rule,
+                             const char *name, const char *old_value, const char *new_value);

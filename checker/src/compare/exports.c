@@ -4,16 +4,22 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "compare/coverage.h"
 #include "compare/functions.h"
+#include "compare/mangled.h"
 #include "compare/match.h"
 #include "compare/pairs.h"
 #include "compare/resize.h"
+#include "compare/vtables.h"
+#include "model/mangling.h"
 #include "model/spelling.h"
 
 struct export_diff {
     struct model_pair *models;
     struct differ differ;
     struct comparison *out;
+    struct mangled_index mangled;
+    struct coverage_count coverage;
     bool *is_successor;               // by new index
     struct name_map removed_versions; // 1 + the index of its finding
     struct map resized_groups;        // by old and new type: 1 + the index of its finding
@@ -116,17 +122,6 @@ static void compare_linkage(struct export_diff *diff, const struct symbol *older
                       linkage_of(&diff->out->arena, newer));
 }
 
-static void add_subject(struct arena *arena, struct finding *finding, const char *subject)
-{
-    size_t count = finding->subjects.count;
-    // The list has room up to the next power of two.
-    if (!(count & (count - 1)))
-        finding->subjects.items = memcpy(arena_allocate(arena, 2 * count, sizeof subject),
-                                         finding->subjects.items, count * sizeof subject);
-    finding->subjects.items[finding->subjects.count++] = subject;
-    finding->affected++;
-}
-
 // Objects of one struct type grow together, so they share a finding, which speaks for the type too.
 static void report_resized(struct export_diff *diff, const struct symbol *older,
                            const struct symbol *newer, bool typed)
@@ -146,8 +141,9 @@ static void report_resized(struct export_diff *diff, const struct symbol *older,
         uint32_t *group =
             map_slot(&diff->resized_groups, key_of_pair(old_type->resolved, new_type->resolved));
         if (*group) {
-            add_subject(differ->arena, &diff->out->findings.items[*group - 1],
-                        spell_symbol(differ->arena, older));
+            struct finding *finding = &diff->out->findings.items[*group - 1];
+            finding_add_subject(differ->arena, finding, spell_symbol(differ->arena, older));
+            finding->affected++;
             return;
         }
         *group = (uint32_t)diff->out->findings.count + 1;
@@ -244,37 +240,95 @@ static const char *plain_kind(const struct symbol *symbol)
     return symbol_kind_name(symbol->kind == SYMBOL_IFUNC ? SYMBOL_FUNCTION : symbol->kind);
 }
 
+static void mark_successor(struct export_diff *diff, const struct symbol *newer)
+{
+    diff->is_successor[newer - diff->differ.newer.part->symbols.items] = true;
+}
+
+static void report_removed(struct export_diff *diff, const struct symbol *older)
+{
+    struct differ *differ = &diff->differ;
+    const struct symbol *namesake = part_find_symbol(differ->newer.part, older->name);
+    const struct symbol *lookalike = namesake ? NULL : find_lookalike(&diff->mangled, older);
+    if (lookalike && symbol_language(older->name) == LANGUAGE_FORTRAN &&
+        symbol_language(lookalike->name) == LANGUAGE_FORTRAN) {
+        report_module_move(&diff->mangled, older, lookalike);
+        mark_successor(diff, lookalike);
+        return;
+    }
+    struct finding *finding =
+        report_symbol(diff, RULE_SYMBOL_REMOVED, older, plain_kind(older), NULL);
+    if (namesake || lookalike)
+        finding->cause = arena_printf(
+            differ->arena, namesake ? "it is now %s" : "%s is new, and may have replaced it",
+            namesake ? spell_symbol(differ->arena, namesake)
+                     : source_name_of(differ->arena, lookalike->name));
+}
+
+// The size of a vtable or typeinfo follows from its class, which has the finding.
+static void compare_class_data(struct export_diff *diff, uint32_t start, const struct symbol *older,
+                               const struct symbol *newer)
+{
+    struct differ *differ = &diff->differ;
+    const struct type *before = type_at(differ->older.table, older->type),
+                      *after = type_at(differ->newer.table, newer->type);
+    match_types(differ, (struct site){.pair = start}, older->type, newer->type, USE_BY_NAME);
+    if (older->size != newer->size && mangled_kind_of(older->name) == MANGLED_VTABLE &&
+        vtable_shape(differ->older.table, before) == vtable_shape(differ->newer.table, after))
+        report_resized(diff, older, newer, false);
+}
+
+// The variants of a constructor, and a method and its thunks, share their findings.
+static const char *subject_of(struct differ *differ, const struct symbol *symbol)
+{
+    if (symbol_language(symbol->name) == LANGUAGE_C)
+        return spell_symbol(differ->arena, symbol);
+    bool is_thunk = mangled_kind_of(symbol->name) == MANGLED_THUNK;
+    return source_name_of(differ->arena,
+                          is_thunk ? thunk_target(differ->arena, symbol->name) : symbol->name);
+}
+
+static bool is_declared(const struct model *model, const struct symbol *symbol)
+{
+    if (symbol->forced_public && model->headers.measured & MEASURED_CXX)
+        return true;
+    return part_find_symbol(&model->headers, symbol->name) && !symbol->old_version;
+}
+
 static void compare_symbol(struct export_diff *diff, const struct symbol *older, bool declared)
 {
     struct differ *differ = &diff->differ;
     const struct symbol *newer = find_successor(differ->newer.part, older);
+    if (!newer && goes_unreported(&diff->mangled, older))
+        return;
     bool typed = !diff->models->options->symbols_only && older->coverage == COVERAGE_TYPED &&
                  (!newer || newer->coverage == COVERAGE_TYPED);
-    ++*(typed ? &diff->out->checked_by_type : &diff->out->checked_by_name);
+    count_symbol(&diff->coverage, older, newer);
     note_version(diff, older);
     if (!newer) {
-        const struct symbol *namesake = part_find_symbol(differ->newer.part, older->name);
-        report_symbol(diff, RULE_SYMBOL_REMOVED, older, plain_kind(older), NULL)->cause =
-            namesake
-                ? arena_printf(differ->arena, "it is now %s", spell_symbol(differ->arena, namesake))
-                : NULL;
+        report_removed(diff, older);
         return;
     }
-    diff->is_successor[newer - differ->newer.part->symbols.items] = true;
+    mark_successor(diff, newer);
     if (changes_kind(older, newer)) {
         report_symbol(diff, RULE_SYMBOL_KIND_CHANGED, older, plain_kind(older), plain_kind(newer));
         return;
     }
     compare_linkage(diff, older, newer);
-    if (is_data(older) && older->size != newer->size)
+    bool of_class = typed && is_class_data(older->name);
+    if (is_data(older) && older->size != newer->size && !of_class)
         report_resized(diff, older, newer, typed);
-    if (typed) {
-        compare_object_alignment(diff, older, newer);
-        uint32_t start = add_start(differ, spell_symbol(differ->arena, older), newer->name, true);
-        pair_at(differ, start)->under_declaration = declared;
-        struct symbol_pair both = {older, newer};
-        compare_symbol_types(differ, start, both, both);
+    if (!typed)
+        return;
+    uint32_t start = add_start(differ, subject_of(differ, older), newer->name, true);
+    pair_at(differ, start)->under_declaration = declared;
+    if (of_class) {
+        compare_class_data(diff, start, older, newer);
+        return;
     }
+    compare_object_alignment(diff, older, newer);
+    struct symbol_pair both = {older, newer};
+    compare_symbol_types(differ, start, both, both);
 }
 
 static void compare_old_symbols(struct export_diff *diff)
@@ -284,9 +338,7 @@ static void compare_old_symbols(struct export_diff *diff)
     // Symbols that only the config makes public see more of their types, so they go first.
     for (int declared = 0; declared <= 1; declared++) {
         FOR_EACH (older, model->exports.symbols)
-            if ((part_find_symbol(&model->headers, older->name) && !older->old_version) ==
-                    declared &&
-                is_public(diff, model, older) &&
+            if (is_declared(model, older) == declared && is_public(diff, model, older) &&
                 (!options->uses_symbol || options->uses_symbol(options->context, older)))
                 compare_symbol(diff, older, declared);
         compare_queued_pairs(&diff->differ);
@@ -300,7 +352,8 @@ static void report_additions(struct export_diff *diff)
     bool judged = diff->models->newer->headers.present || !diff->models->older->headers.present;
     for (size_t i = 0; i < newer->symbols.count; i++) {
         const struct symbol *symbol = &newer->symbols.items[i];
-        if (!diff->is_successor[i] && is_public(diff, diff->models->newer, symbol) &&
+        if (!diff->is_successor[i] && !is_dispensable(&diff->differ.newer, symbol) &&
+            is_public(diff, diff->models->newer, symbol) &&
             (judged || !part_find_symbol(older, symbol->name)))
             report_symbol(diff, RULE_SYMBOL_ADDED, symbol, NULL, plain_kind(symbol));
     }
@@ -319,9 +372,13 @@ void compare_exports(struct model_pair *models, struct comparison *out)
     if (!same_text(older->soname, newer->soname))
         finding_add(out, older->soname ? RULE_SONAME_CHANGED : RULE_SONAME_ADDED, "soname",
                     older->soname, newer->soname);
+    diff.mangled.differ = diff.coverage.differ = &diff.differ;
+    diff.coverage.options = models->options;
     compare_old_symbols(&diff);
     if (!models->options->uses_symbol)
         report_additions(&diff);
+    coverage_finish(&diff.coverage);
+    mangled_index_finish(&diff.mangled);
     differ_finish(&diff.differ);
     name_map_deinit(&diff.removed_versions);
     map_deinit(&diff.resized_groups);

@@ -4,7 +4,9 @@
 
 #include "compare/match.h"
 #include "compare/patterns.h"
+#include "compare/privacy.h"
 #include "compare/tags.h"
+#include "model/classes.h"
 
 // How many levels of named structs a member may have moved into or out of.
 enum { REGROUPING_DEPTH_LIMIT = 4 };
@@ -64,13 +66,16 @@ static bool open_up(const struct type_table *table, struct field whole, const ch
             uint64_t start = field.start + member->bit_offset;
             const struct member *alternative =
                 type->kind == TYPE_UNION ? member : field.alternative;
-            VEC_PUSH(pending, (struct field){.name = member->name,
-                                             .start = start,
-                                             .end = start + member_bits(table, member),
-                                             .type = member->type,
-                                             .is_bit_field = member->bit_size,
-                                             .holder = holder,
-                                             .alternative = alternative});
+            VEC_PUSH(pending,
+                     (struct field){.name = member_name(table, member),
+                                    .role = member->role,
+                                    .is_inherited = field.is_inherited || field.role == ROLE_BASE,
+                                    .start = start,
+                                    .end = start + member_bits(table, member),
+                                    .type = member->type,
+                                    .is_bit_field = member->bit_size,
+                                    .holder = holder,
+                                    .alternative = alternative});
         }
     }
     return true;
@@ -84,7 +89,8 @@ static void join(struct field_match *match, size_t older, size_t newer)
 
 static bool is_group(const struct type_table *table, const struct field *field)
 {
-    return is_complete_record(type_resolved(table, field->type));
+    const struct type *type = type_resolved(table, field->type);
+    return is_complete_record(type) && !(type->flags & FLAG_STANDARD);
 }
 
 static bool same_place(const struct field *older, const struct field *newer)
@@ -140,7 +146,8 @@ static bool is_matched_by_contents(const struct differ *differ, const struct fie
                                    const struct field *newer)
 {
     return older->start == newer->start &&
-           (is_group(differ->older.table, older) != is_group(differ->newer.table, newer) ||
+           (is_record(type_resolved(differ->older.table, older->type)) !=
+                is_record(type_resolved(differ->newer.table, newer->type)) ||
             is_reshaped_without_name(differ, older, newer));
 }
 
@@ -175,11 +182,22 @@ static void match_by_name(struct differ *differ, struct field_match *match, bool
 static void mark_reserved(const struct differ *differ, field_list *fields)
 {
     FOR_EACH (field, *fields)
-        field->is_reserved = is_reserved_member(differ->patterns, field->name);
+        field->is_reserved =
+            field->is_private ||
+            (field->role == ROLE_FIELD && is_reserved_member(differ->patterns, field->name));
+}
+
+static void mark_private(const struct differ *differ, const struct type *record, field_list *fields)
+{
+    FOR_EACH (field, *fields)
+        field->is_private =
+            field->role == ROLE_FIELD && is_private_member(differ, record, field->name);
 }
 
 bool is_reserved_space(const struct differ *differ, const struct field *older)
 {
+    if (older->is_private || older->role != ROLE_FIELD)
+        return older->is_private;
     return type_resolved(differ->older.table, older->type)->kind == TYPE_ARRAY
                ? is_reserved_member(differ->patterns, older->name)
                : is_surely_reserved(differ->patterns, older->name);
@@ -233,7 +251,8 @@ static void match_by_place(struct differ *differ, uint32_t pair, struct field_ma
         for (uint32_t *link = map_slot(&first, start_key(differ->older.table, older, by_tag));
              is_loose(older) && *link; link = &next[*link - 1]) {
             const struct field *newer = &match->newer.items[*link - 1];
-            if (are_interchangeable(differ, pair, older, newer) &&
+            if (older->role == newer->role && older->role != ROLE_BASE &&
+                are_interchangeable(differ, pair, older, newer) &&
                 !is_reshaped_without_name(differ, older, newer)) {
                 join(match, i, *link - 1);
                 *link = next[*link - 1];
@@ -364,7 +383,7 @@ static void hide_undeclared(struct differ *differ, const struct type *older,
     const struct type *declared =
         differ->newer.headers ? declared_record(&differ->older, older) : NULL;
     AUTO_VEC field_list shown = {0};
-    if (!declared || same_member_names(declared, older) ||
+    if (!declared || is_cxx_class(older) || same_member_names(declared, older) ||
         !open_up(&differ->older.headers->table, (struct field){.type = declared->resolved}, NULL,
                  &shown))
         return;
@@ -390,6 +409,8 @@ bool match_fields(struct differ *differ, uint32_t pair, struct field_match *matc
     if (!open_up(differ->older.table, (struct field){.type = older}, NULL, &match->older) ||
         !open_up(differ->newer.table, (struct field){.type = newer}, NULL, &match->newer))
         return false;
+    mark_private(differ, type_at(differ->older.table, older), &match->older);
+    mark_private(differ, type_at(differ->older.table, older), &match->newer);
     if (!match_in_order(differ, match))
         match_loosely(differ, pair, match);
     hide_undeclared(differ, type_at(differ->older.table, older), match);

@@ -7,7 +7,10 @@ struct field {
     const char *name;
     uint64_t start, end; // in bits
     type_id type;
+    enum role role;
     bool is_bit_field, is_reserved;
+    bool is_private;                  // and so reserved, unless nothing has changed
+    bool is_inherited;                // taken out of a base
     const char *holder;               // the named members that it was taken out of, or NULL
     const struct member *alternative; // the member of the innermost union that holds it, or NULL
     uint32_t partner;                 // 1 + its index on the other side, or 0

@@ -26,6 +26,16 @@ struct finding *finding_add(struct comparison *comparison, enum rule_id rule, co
     return &VEC_LAST(comparison->findings);
 }
 
+void finding_add_subject(struct arena *arena, struct finding *finding, const char *subject)
+{
+    size_t count = finding->subjects.count;
+    // The list has room up to the next power of two.
+    if (!(count & (count - 1)))
+        finding->subjects.items = memcpy(arena_allocate(arena, 2 * count, sizeof subject),
+                                         finding->subjects.items, count * sizeof subject);
+    finding->subjects.items[finding->subjects.count++] = subject;
+}
+
 const char *summarise_list(struct arena *arena, const string_list *items)
 {
     AUTO_VEC text_buffer text = {0};

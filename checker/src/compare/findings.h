@@ -46,8 +46,14 @@ struct finding {
     const char *source_file;
     unsigned source_line;
 
+    struct {
+        const char **items;
+        size_t count;
+    } programs; // that it reaches, sorted; for `scan` and --used-by
+
     // Set by the policy.
     bool fails;
+    const char *suggestion; // the config line that would settle it, and when it is right; or NULL
     const char *waiver_name, *waiver_reason; // NULL unless it is waived
 };
 
@@ -66,7 +72,8 @@ struct comparison {
     VEC(struct changed_record) changed_records;
     string_list unchecked; // what could not be checked, and what to do: exit status 2
     string_list limits;    // what was left out without harm to the verdict, such as absent parts
-    size_t checked_by_type, checked_by_name; // public symbols
+    size_t checked_by_type, checked_by_name, not_checked; // public symbols
+    size_t typed_by_language[LANGUAGE_OTHER + 1]; // checked_by_type, by the old symbol's language
 };
 
 void comparison_deinit(struct comparison *comparison);
@@ -78,6 +85,8 @@ struct finding *finding_add(struct comparison *comparison, enum rule_id rule, co
 struct finding *finding_add_about(struct comparison *comparison, enum rule_id rule,
                                   struct subject about, const char *old_value,
                                   const char *new_value);
+
+void finding_add_subject(struct arena *arena, struct finding *finding, const char *subject);
 
 // Waivers hold what these three give, so it must never change.
 // "parameter 1", "result", a member's name, or NULL for the whole.

@@ -6,6 +6,7 @@
 
 #include "compare/realignment.h"
 #include "compare/tags.h"
+#include "model/classes.h"
 #include "model/spelling.h"
 
 struct walk {
@@ -108,12 +109,31 @@ static bool is_held_by_value(const struct walk *walk)
     return !walk->behind_pointer && walk->usage != USE_BY_NAME;
 }
 
+// As a covariant result does.
+static bool starts_with_base(const struct type_table *table, const struct type *record,
+                             const char *name)
+{
+    while (is_complete_record(record) && record->members.count &&
+           record->members.items[0].role == ROLE_BASE && !record->members.items[0].bit_offset) {
+        record = type_resolved(table, record->members.items[0].type);
+        if (same_text(record->name, name))
+            return true;
+    }
+    return false;
+}
+
 static void match_tags(struct walk *walk, type_id old_id, type_id new_id)
 {
     struct differ *differ = walk->differ;
     const struct type *older = type_at(differ->older.table, old_id),
                       *newer = type_at(differ->newer.table, new_id);
-    if (are_distinct_tags(differ, walk->site.pair, older, newer))
+    // A destructor that only calls its base's can be an alias of it, and then has its entry.
+    if (same_text(walk->site.member, "this") && !may_be_same_name(older->name, newer->name))
+        return;
+    if (walk->site.is_result && walk->behind_pointer &&
+        starts_with_base(differ->newer.table, newer, older->name))
+        note(walk, CHANGE_SPELLING);
+    else if (are_distinct_tags(differ, walk->site.pair, older, newer))
         note(walk, CHANGE_REPRESENTATION);
     else if (is_held_by_value(walk) || !is_opaque(differ, walk->site.pair, older))
         queue(walk, old_id, new_id, true);
@@ -183,10 +203,13 @@ static bool match_flattened(struct walk *walk, const struct type *older, const s
 
 static bool match_arrays(struct walk *walk, const struct type *older, const struct type *newer)
 {
-    if ((older->flags ^ newer->flags) & FLAG_VECTOR) {
+    const unsigned form = FLAG_VECTOR | FLAG_DESCRIPTOR | FLAG_ALLOCATABLE | FLAG_ARRAY_POINTER;
+    if ((older->flags ^ newer->flags) & form ||
+        (older->flags & FLAG_DESCRIPTOR && older->length != newer->length)) {
         note(walk, CHANGE_REPRESENTATION);
         return false;
     }
+    walk->behind_pointer |= (older->flags & FLAG_DESCRIPTOR) != 0;
     walk->in_pointed_array = walk->behind_pointer && is_plain_array(older);
     // Any change in size is then the finding of the struct or object that holds the array.
     bool flexible =
@@ -249,7 +272,14 @@ static bool match_level(struct walk *walk)
     if (older->kind != TYPE_FUNCTION)
         compare_qualifiers(walk);
 
-    if (older->kind == TYPE_POINTER && newer->kind == TYPE_POINTER) {
+    if (lacks_cxx(differ) && older->encoding == ENCODING_OTHER && !older->size)
+        return false; // format 1's pointer to a member, or nullptr
+    if (older->kind == newer->kind &&
+        (older->kind == TYPE_POINTER || older->kind == TYPE_MEMBER_POINTER)) {
+        if (older->size != newer->size)
+            note(walk, CHANGE_REPRESENTATION);
+        else if (older->flags != newer->flags && !lacks_cxx(differ))
+            note(walk, CHANGE_SPELLING);
         walk->behind_pointer = true;
         return !differ->stop_at_pointers;
     }

@@ -7,18 +7,33 @@
 #include "compare/values.h"
 #include "model/spelling.h"
 
+// Format 1 has no scopes in the names of enumerators.
+static void compare_without_scopes(struct differ *differ, uint32_t number, const struct type *older,
+                                   struct type newer)
+{
+    newer.members.items =
+        arena_copy(differ->arena, newer.members.items, newer.members.count, sizeof(struct member));
+    FOR_EACH (enumerator, newer.members)
+        enumerator->name = name_split(enumerator->name).last;
+    compare_enumerators(differ, number, older, &newer);
+}
+
 static void compare_tags(struct differ *differ, uint32_t number)
 {
     const struct pair *pair = pair_at(differ, number);
     const struct type *older = type_at(differ->older.table, pair->old_type);
     const struct type *newer = type_at(differ->newer.table, pair->new_type);
-    if (has_own_name(older) && (!has_own_name(newer) || !same_text(older->name, newer->name) ||
-                                older->kind != newer->kind))
+    bool was_misspelled = lacks_cxx(differ) && has_own_name(newer) && strpbrk(newer->name, ":<");
+    if (has_own_name(older) && !was_misspelled &&
+        (!has_own_name(newer) || !may_be_same_name(older->name, newer->name) ||
+         older->kind != newer->kind))
         report_at(differ, (struct site){.pair = number}, RULE_TYPE_RENAMED,
                   spell_type(differ->arena, differ->older.table, pair->old_type),
                   spell_type(differ->arena, differ->newer.table, pair->new_type));
     if ((older->flags | newer->flags) & FLAG_INCOMPLETE)
         compare_incomplete(differ, number);
+    else if (older->kind == TYPE_ENUM && lacks_cxx(differ) && older->size == newer->size)
+        compare_without_scopes(differ, number, older, *newer);
     else if (older->kind == TYPE_ENUM)
         compare_enums(differ, number);
     else

@@ -3,12 +3,15 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "compare/classes.h"
 #include "compare/fields.h"
 #include "compare/match.h"
 #include "compare/patterns.h"
+#include "compare/privacy.h"
 #include "compare/realignment.h"
 #include "compare/resize.h"
 #include "compare/tags.h"
+#include "model/classes.h"
 #include "model/spelling.h"
 
 struct record_diff {
@@ -36,6 +39,8 @@ static const char *spell_offset(struct arena *arena, uint64_t bits)
 static const char *spell_field(struct arena *arena, const struct type_table *table,
                                const struct field *field)
 {
+    if (field->role == ROLE_BASE)
+        return arena_printf(arena, "base %s at %s", field->name, spell_offset(arena, field->start));
     const char *width =
         field->is_bit_field ? arena_printf(arena, " : %" PRIu64, field->end - field->start) : "";
     return arena_printf(arena, "%s%s at %s",
@@ -48,11 +53,20 @@ static struct site site_of(const struct record_diff *diff, const struct field *f
     return (struct site){.pair = diff->pair, .member = full_name(diff->differ->arena, field)};
 }
 
+// A base and the vptr have rules of their own.
+static enum rule_id rule_for(const struct field *field, enum rule_id rule)
+{
+    if (field->role == ROLE_BASE)
+        return rules[rule].verdict == VERDICT_BREAK ? RULE_BASE_CHANGED : RULE_EMPTY_BASE_CHANGED;
+    return field->role == ROLE_VPTR ? RULE_VPTR_CHANGED : rule;
+}
+
 static struct finding *report_field(struct record_diff *diff, enum rule_id rule,
                                     const struct field *older, const struct field *newer)
 {
     struct differ *differ = diff->differ;
-    return report_at(differ, site_of(diff, older ? older : newer), rule,
+    return report_at(differ, site_of(diff, older ? older : newer),
+                     rule_for(older ? older : newer, rule),
                      older ? spell_field(differ->arena, differ->older.table, older) : NULL,
                      newer ? spell_field(differ->arena, differ->newer.table, newer) : NULL);
 }
@@ -90,11 +104,25 @@ static bool is_realigned(const struct differ *differ, type_id older, type_id new
            find_realignment(differ, older, newer).older;
 }
 
+// True only if the comparison of the base itself reports it.
+static bool is_resized_base(const struct differ *differ, const struct field *older,
+                            const struct field *newer)
+{
+    const struct type *before = type_resolved(differ->older.table, older->type);
+    const struct type *after = type_resolved(differ->newer.table, newer->type);
+    if (!is_complete_record(before) || !is_complete_record(after))
+        return false;
+    return before->size != after->size ||
+           (before->data_size < after->data_size && !(before->flags & FLAG_STANDARD));
+}
+
 static void compare_partners(struct record_diff *diff, const struct field *older,
                              const struct field *newer)
 {
     struct differ *differ = diff->differ;
     struct site site = site_of(diff, older);
+    if (older->is_private)
+        return;
     bool bit_field = older->is_bit_field || newer->is_bit_field;
     bool resized = older->end - older->start != newer->end - newer->start;
     enum change change = match_types(differ, site, older->type, newer->type,
@@ -108,12 +136,18 @@ static void compare_partners(struct record_diff *diff, const struct field *older
             ->unit = "bits";
     else
         report_change(differ, site, change, RULE_MEMBER_TYPE_CHANGED, older->type, newer->type);
-    if (!same_text(older->name, newer->name) || !same_text(older->holder, newer->holder))
+    bool changed_holder =
+        !same_text(older->holder, newer->holder) && !older->is_inherited && !newer->is_inherited;
+    if (!same_text(older->name, newer->name) || changed_holder)
         report_at(differ, site, RULE_MEMBER_RENAMED, site.member, full_name(differ->arena, newer));
 
     // An array that gains or loses its bound has had no finding of its own.
-    if ((resized && older->end > older->start && newer->end > newer->start) ||
-        change == CHANGE_REPRESENTATION || is_realigned(differ, older->type, newer->type))
+    if (older->role == ROLE_BASE)
+        resized = is_resized_base(differ, older, newer);
+    else
+        resized &= older->end > older->start && newer->end > newer->start;
+    if (resized || change == CHANGE_REPRESENTATION ||
+        is_realigned(differ, older->type, newer->type))
         note_cause(diff, older->start);
 }
 
@@ -179,7 +213,8 @@ static void report_removed(struct record_diff *diff)
         const struct field *twin = find_field(&kept, &diff->fields.newer,
                                               shape_of(differ->arena, differ->older.table, older));
         bool has_twin = twin && are_interchangeable(diff->differ, diff->pair, older, twin);
-        if (has_twin || span_of(diff, older).end == older->start) {
+        bool is_unknown = type_resolved(differ->older.table, older->type)->flags & FLAG_INCOMPLETE;
+        if (!is_unknown && (has_twin || span_of(diff, older).end == older->start)) {
             report_field(diff, RULE_UNUSED_MEMBER_REMOVED, older, NULL);
             continue;
         }
@@ -235,6 +270,13 @@ static void report_inserted(struct record_diff *diff, const struct field *newer,
     diff->size_is_reported = true;
 }
 
+static bool lends_tail(const struct record_diff *diff)
+{
+    const struct type *older = diff->older;
+    return older->data_size < older->size && !(older->flags & FLAG_PARTLY_KNOWN) &&
+           diff->differ->older.part->measured & MEASURED_CXX && is_derivable(diff->differ, older);
+}
+
 static void report_added(struct record_diff *diff)
 {
     const field_list *fields = &diff->fields.newer;
@@ -259,11 +301,17 @@ static void report_added(struct record_diff *diff)
             next++;
         around.next = next < fields->count ? &fields->items[next] : NULL;
         int64_t old_end = (int64_t)(newer->end) - explained_shift(diff, around.previous);
-        if (displaces_others(diff, newer, around))
+        bool is_empty_base = newer->role == ROLE_BASE &&
+                             is_empty_class(type_resolved(diff->differ->newer.table, newer->type));
+        if (is_empty_base)
+            report_field(diff, RULE_EMPTY_BASE_CHANGED, NULL, newer);
+        else if (newer->role != ROLE_FIELD || displaces_others(diff, newer, around))
             report_inserted(diff, newer, around);
         else if (diff->older->size != diff->newer->size &&
                  old_end > (int64_t)(8 * diff->older->size))
             diff->has_appended = true;
+        else if (lends_tail(diff) && old_end > (int64_t)(8 * diff->older->data_size))
+            report_field(diff, RULE_TAIL_PADDING_USED, NULL, newer);
         else if (newer->alternative &&
                  !map_get(&known_alternatives, (uintptr_t)(newer->alternative)) &&
                  (spans_overlap(&known_bits, newer) || diff->newer->kind == TYPE_UNION))
@@ -281,7 +329,8 @@ static void report_moved(struct record_diff *diff)
     const struct field *first = NULL, *previous = NULL;
     FOR_EACH (older, diff->fields.older) {
         const struct field *newer = partner_of(diff, older);
-        if (!newer)
+        if (!newer || (older->role == ROLE_BASE &&
+                       is_empty_class(type_resolved(diff->differ->older.table, older->type))))
             continue;
         bool reordered = previous && previous->start < older->start &&
                          partner_of(diff, previous)->start > newer->start;
@@ -297,7 +346,7 @@ static void report_moved(struct record_diff *diff)
     if (!first)
         return;
     struct finding *finding =
-        report_at(diff->differ, site_of(diff, first), RULE_MEMBER_MOVED,
+        report_at(diff->differ, site_of(diff, first), rule_for(first, RULE_MEMBER_MOVED),
                   summarise_list(arena, &before), summarise_list(arena, &after));
     if (diff->older->size == diff->newer->size || diff->has_appended ||
         diff->first_cause != UINT64_MAX || diff->fields.hides_members)
@@ -320,14 +369,14 @@ static void report_reserved(struct record_diff *diff)
     AUTO_VEC span_set taken = {0};
     for (size_t i = 0; i < diff->fields.newer.count; i++) {
         const struct field *newer = &diff->fields.newer.items[i];
-        if (newer->is_reserved)
+        if (newer->is_reserved && !newer->is_private)
             name_map_entry(&unmatched, newer->name)->value = (uint32_t)i + 1;
         else if (!is_only_change)
             VEC_PUSH(taken, (struct span){newer->start, newer->end});
     }
     spans_merge(&taken);
     FOR_EACH (older, diff->fields.older) {
-        if (!older->is_reserved || spans_overlap(&taken, older))
+        if (!older->is_reserved || older->is_private || spans_overlap(&taken, older))
             continue;
         struct name_entry *entry = name_map_entry(&unmatched, older->name);
         const struct field *newer =
@@ -355,12 +404,35 @@ static void report_size(struct record_diff *diff)
         declared_record(&differ->older, diff->older)->size != diff->older->size)
         return;
     const char *cause = explain_resize(differ, diff->older->resolved, diff->newer->resolved);
-    struct finding *finding =
-        report_at(differ, (struct site){.pair = diff->pair}, RULE_TYPE_SIZE_CHANGED,
-                  spell_integer(differ->arena, diff->older->size, false),
-                  spell_integer(differ->arena, diff->newer->size, false));
+    bool extended = diff->newer->size > diff->older->size && is_extensible(differ, diff->pair);
+    struct finding *finding = report_at(differ, (struct site){.pair = diff->pair},
+                                        extended ? RULE_TYPE_EXTENDED : RULE_TYPE_SIZE_CHANGED,
+                                        spell_integer(differ->arena, diff->older->size, false),
+                                        spell_integer(differ->arena, diff->newer->size, false));
     finding->unit = "bytes";
     finding->cause = cause;
+}
+
+// A POD is copied whole, padding and all.
+static void report_reclaimed_tail(struct record_diff *diff)
+{
+    struct differ *differ = diff->differ;
+    if (differ->out->findings.count > diff->first_finding || !lends_tail(diff) ||
+        diff->newer->flags & (FLAG_REUSES_TAIL | FLAG_PARTLY_KNOWN) ||
+        diff->newer->data_size <= diff->older->data_size)
+        return;
+    struct finding *finding =
+        report_at(differ, (struct site){.pair = diff->pair}, RULE_TAIL_PADDING_USED,
+                  spell_integer(differ->arena, diff->older->data_size, false),
+                  spell_integer(differ->arena, diff->newer->data_size, false));
+    finding->unit = "bytes";
+    finding->cause = "it is now a POD, which is copied with its padding";
+}
+
+static void compare_alignments(struct record_diff *diff)
+{
+    if (!((diff->older->flags | diff->newer->flags) & FLAG_PARTLY_KNOWN))
+        report_realignment(diff->differ, diff->pair);
 }
 
 static void compare_fields(struct record_diff *diff)
@@ -380,10 +452,38 @@ static void compare_fields(struct record_diff *diff)
     if (diff->older->size != diff->newer->size) {
         report_size(diff);
     } else if (diff->first_cause == UINT64_MAX && !diff->fields.hides_members) {
-        report_realignment(diff->differ, diff->pair);
+        compare_alignments(diff);
         if (!diff->moved_bits.count)
             report_reserved(diff);
+        report_reclaimed_tail(diff);
     }
+}
+
+static void compare_outlines(struct record_diff *diff)
+{
+    if (compare_arguments(diff->differ, diff->pair))
+        return;
+    if (diff->older->size != diff->newer->size)
+        report_size(diff);
+    else if (!has_unknown_members(diff->older) && !has_unknown_members(diff->newer) &&
+             !lacks_cxx(diff->differ))
+        compare_alignments(diff);
+}
+
+static void compare_insides(struct record_diff *diff)
+{
+    struct differ *differ = diff->differ;
+    struct class_changes changes =
+        lacks_cxx(differ) ? (struct class_changes){0} : compare_classes(differ, diff->pair);
+    if (changes.bases_changed)
+        return;
+    diff->size_is_reported = changes.virtual_base_resized;
+    if (match_fields(differ, diff->pair, &diff->fields))
+        compare_fields(diff);
+    else
+        VEC_PUSH(differ->out->unchecked,
+                 arena_printf(differ->arena, "%s is past the limit of %d members",
+                              pair_at(differ, diff->pair)->subject, FIELD_LIMIT));
 }
 
 void compare_records(struct differ *differ, uint32_t number)
@@ -395,16 +495,11 @@ void compare_records(struct differ *differ, uint32_t number)
                                .newer = type_at(differ->newer.table, pair.new_type),
                                .first_cause = UINT64_MAX,
                                .first_finding = differ->out->findings.count};
-    if (has_unknown_members(diff.older) || has_unknown_members(diff.newer)) {
-        if (diff.older->size != diff.newer->size)
-            report_size(&diff);
-    } else if (match_fields(differ, number, &diff.fields)) {
-        compare_fields(&diff);
-    } else {
-        VEC_PUSH(differ->out->unchecked,
-                 arena_printf(differ->arena, "%s is past the limit of %d members", pair.subject,
-                              FIELD_LIMIT));
-    }
+    if (has_unknown_members(diff.older) || has_unknown_members(diff.newer) ||
+        has_private_members(differ, number) || (lacks_cxx(differ) && is_cxx_class(diff.newer)))
+        compare_outlines(&diff);
+    else
+        compare_insides(&diff);
     if (differ->out->findings.count > diff.first_finding || diff.older->size != diff.newer->size ||
         diff.moved_bits.count)
         VEC_PUSH(differ->out->changed_records,

@@ -45,6 +45,8 @@ const char *explain_resize(struct differ *differ, type_id old_id, type_id new_id
     }
     AUTO_VEC string_list causes = {0};
     list_member_changes(differ, older, newer, &causes);
+    if ((older->flags | newer->flags) & FLAG_STANDARD)
+        return NULL;
     if (causes.count)
         return summarise_list(arena, &causes);
     if (older->alignment != newer->alignment)

@@ -1,5 +1,6 @@
 #include "compare/tags.h"
 
+#include "model/classes.h"
 #include "model/spelling.h"
 
 // Thousands of units can each have their own "struct state". Past this, they pair in order.
@@ -7,7 +8,7 @@ enum { SIMILARITY_CANDIDATE_LIMIT = 64 };
 
 const struct type *declared_record(const struct side *side, const struct type *type)
 {
-    if (!side->headers || side->headers == side->part || !is_record(type))
+    if (!side->headers || side->headers == side->part || !is_record(type) || !type->name)
         return NULL;
     const struct type *found = type_at(&side->headers->table, find_namesake(side->headers, type));
     return is_complete_record(found) ? found : NULL;
@@ -23,12 +24,51 @@ bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct typ
 {
     const struct part *headers = differ->older.headers;
     if (!headers || headers == differ->older.part)
-        return false;
+        return older->flags & FLAG_IN_SOURCE && !headers;
+    // Headers need not instantiate a template that they only point at.
+    if (older->flags & FLAG_STANDARD || (has_own_name(older) && strchr(older->name, '<')))
+        return older->flags & FLAG_IN_SOURCE;
     type_id declared = find_namesake(headers, older);
     if (declared)
         return type_at(&headers->table, declared)->flags & FLAG_INCOMPLETE;
     // The header has something else in its place, such as a pointer to void.
-    return pair_at(differ, from_pair)->under_declaration;
+    return older->flags & FLAG_IN_SOURCE || pair_at(differ, from_pair)->under_declaration;
+}
+
+bool is_derivable(const struct differ *differ, const struct type *older)
+{
+    const struct type *declared = declared_record(&differ->older, older);
+    return older->kind == TYPE_STRUCT &&
+           !((older->flags | (declared ? declared->flags : 0)) & (FLAG_SEALED | FLAG_IN_SOURCE));
+}
+
+static bool have_one_template(const char *a, const char *b)
+{
+    struct qualified_name first = name_split(a), second = name_split(b);
+    size_t scope = strcspn(a, "<");
+    return a[scope] && !strncmp(a, b, scope + 1) && first.stem_length == second.stem_length &&
+           !strncmp(first.last, second.last, first.stem_length);
+}
+
+bool may_be_same_name(const char *a, const char *b)
+{
+    if (same_text(a, b))
+        return true;
+    if (!a || !b || !have_one_template(a, b))
+        return false;
+    size_t at = 0;
+    while (a[at] == b[at])
+        at++;
+    // gcc leaves out default arguments at times. It gives an enumerator as a cast number, and each
+    // compiler has its own way with characters and lambdas.
+    return (a[at] == '>' && b[at] == ',') || (a[at] == ',' && b[at] == '>') ||
+           strchr("(<'\\", a[at]) || strchr("(<'\\", b[at]);
+}
+
+static bool is_standard(const struct type *type)
+{
+    return type->flags & FLAG_STANDARD ||
+           (type->flags & FLAG_INCOMPLETE && is_standard_name(type->name));
 }
 
 static bool tag_existed(const struct differ *differ, const struct type *newer)
@@ -50,8 +90,12 @@ static bool lacks_a_value(const struct type *type, const struct type *wanted)
 bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *older,
                        const struct type *newer)
 {
-    if (!has_own_name(older) || !has_own_name(newer) || same_text(older->name, newer->name))
+    if (!has_own_name(older) || !has_own_name(newer) || may_be_same_name(older->name, newer->name))
         return false;
+    if (lacks_cxx(differ) && strpbrk(newer->name, ":<"))
+        return false;
+    if (is_standard(older) || is_standard(newer))
+        return true;
     if (older->kind == TYPE_ENUM)
         return !((older->flags | newer->flags) & FLAG_INCOMPLETE) && tag_survives(differ, older) &&
                tag_existed(differ, newer) && lacks_a_value(newer, older);
@@ -128,6 +172,18 @@ void compare_incomplete(struct differ *differ, uint32_t number)
     list_definitions(differ->older.table, pair.old_type, &older);
     list_definitions(differ->newer.table, pair.new_type, &newer);
     bool in_headers = differ->older.headers == differ->older.part;
+    const struct type *declared = type_at(differ->newer.table, pair.new_type);
+    bool is_cxx = differ->newer.part->measured & MEASURED_CXX;
+    if (is_cxx && !older.count && !newer.count && !in_headers && !differ->older.headers &&
+        has_own_name(declared) && !is_standard(declared))
+        VEC_PUSH(differ->undefined_classes, declared->name);
+    // Whether a unit defines these depends on the compiler, and on what the unit does with them.
+    bool is_incidental =
+        is_cxx && (type_at(differ->older.table, pair.old_type)->flags & FLAG_SYSTEM ||
+                   declared->flags & FLAG_SYSTEM ||
+                   (in_headers && has_own_name(declared) && strchr(declared->name, '<')));
+    if (is_incidental && !(older.count && newer.count))
+        return;
     if (older.count && newer.count)
         pair_candidates(differ, site, &older, &newer);
     else if (in_headers && older.count)

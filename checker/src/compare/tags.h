@@ -9,6 +9,12 @@ const struct type *declared_record(const struct side *side, const struct type *t
 // Whether programs cannot know the members, because the old headers do not give them.
 bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *older);
 
+// Whether programs may have classes that derive from it.
+bool is_derivable(const struct differ *differ, const struct type *older);
+
+// Whether the names are equal, or may be two compilers' spellings of one instance of a template.
+bool may_be_same_name(const char *a, const char *b);
+
 // Whether two tags of different names are two types, rather than one that was renamed.
 bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *older,
                        const struct type *newer);

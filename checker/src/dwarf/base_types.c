@@ -71,6 +71,8 @@ struct type describe_base_type(const struct die *die)
     };
     if (die->tag == DW_TAG_base_type)
         type.name = usual_name(&type);
+    else if (same_text(name, "decltype(nullptr)"))
+        type.size = die->ref.unit->format.address_size;
     if (type.size > 1 && is_byte_swapped(die)) {
         type.name = type.encoding == ENCODING_FLOAT ? "byte-swapped float" : "byte-swapped integer";
         type.encoding = ENCODING_OTHER;

@@ -3,12 +3,14 @@
 #include <dwarf.h>
 
 #include "dwarf/file_scope.h"
+#include "dwarf/fortran.h"
 
 static const type_id in_progress = UINT32_MAX;
 
 void converter_init(struct converter *converter, const struct dwarf_request *request)
 {
-    *converter = (struct converter){.request = request};
+    *converter =
+        (struct converter){.request = request, .files = {request->owns_file, request->context}};
     types_init(&converter->table);
     converter->table.borrows_names = true;
 }
@@ -16,7 +18,9 @@ void converter_init(struct converter *converter, const struct dwarf_request *req
 void converter_deinit(struct converter *converter)
 {
     types_deinit(&converter->table);
-    cxx_names_deinit(&converter->cxx_names);
+    source_files_deinit(&converter->files);
+    map_deinit(&converter->tag_by_identity);
+    map_deinit(&converter->tag_counts);
     free(converter->stack.members.items);
     free(converter->stack.types.items);
     free(converter->frames.items);
@@ -28,17 +32,15 @@ void converter_deinit(struct converter *converter)
 
 static const char *name_of(struct converter *converter, const struct die *die)
 {
-    const char *name = die_string(die, ATTR_NAME);
-    if (!name && die_has(die, ATTR_SPECIFICATION)) {
-        struct die declaration = *die;
-        if (die_follow(&declaration, ATTR_SPECIFICATION))
-            name = die_string(&declaration, ATTR_NAME);
+    if (converter->language != LANGUAGE_CXX) {
+        const char *name = die_string(die, ATTR_NAME);
+        return name && *name ? name : NULL;
     }
-    if (!name || !*name)
-        return NULL;
-    return converter->unit->language == LANGUAGE_CXX
-               ? cxx_qualified_name(&converter->cxx_names, die, name)
-               : name;
+    const char *name = qualified_name(converter->index, die);
+    // Which of these a compiler goes through is its own affair.
+    bool is_incidental =
+        name && die->tag == DW_TAG_typedef && (is_standard_name(name) || strchr(name, '<'));
+    return is_incidental ? NULL : name;
 }
 
 static void queue_definition(struct converter *converter, type_id tag)
@@ -59,9 +61,53 @@ static void queue_if_held_by_value(struct converter *converter, type_id id)
         queue_definition(converter, id);
 }
 
+static type_id add_use(struct converter *converter, const struct type *tag,
+                       struct die_ref definition)
+{
+    type_id id = types_add(&converter->table, tag);
+    VEC_PUSH(converter->uses, (struct tag_use){id, definition, false});
+    *map_slot(&converter->use_by_tag, id) = (uint32_t)converter->uses.count;
+    if (!converter->request->stop_at_pointers)
+        queue_definition(converter, id);
+    return id;
+}
+
+// Classes of one name can differ in source files, and under ABI tags, which DWARF leaves out.
+static uint64_t identity_of(struct converter *converter, const struct die *definition, type_id tag)
+{
+    uint64_t identity = hash_mix(tag, die_number(definition, ATTR_BYTE_SIZE));
+    if (converter->language == LANGUAGE_FORTRAN)
+        return hash_mix(identity, hash_components(definition));
+    struct source_file file = declaring_file_of(&converter->files, definition);
+    return file.origin == ORIGIN_SOURCE ? hash_mix(identity, hash_string(file.path)) : identity;
+}
+
+static type_id convert_shared_tag(struct converter *converter, const struct die *die,
+                                  struct type tag)
+{
+    type_id first = types_add(&converter->table, &tag);
+    struct die definition = *die;
+    if (die_flag(die, ATTR_DECLARATION)) {
+        struct die_ref found = converter->language == LANGUAGE_CXX
+                                   ? find_definition(converter->index, die)
+                                   : (struct die_ref){0};
+        if (!found.at || !die_read(&definition, found, die->fault) ||
+            named_kind_of(&definition) != tag.kind)
+            return first;
+    }
+    type_id *id = map_slot(&converter->tag_by_identity, identity_of(converter, &definition, first));
+    if (!*id) {
+        tag.variant = (*map_slot(&converter->tag_counts, first))++;
+        *id = add_use(converter, &tag, definition.ref);
+    }
+    return *id;
+}
+
 static type_id convert_tag(struct converter *converter, const struct die *die, const char *name)
 {
     struct type tag = {.kind = named_kind_of(die), .flags = FLAG_INCOMPLETE, .name = name};
+    if (!converter->unit)
+        return convert_shared_tag(converter, die, tag);
     type_id id = types_add(&converter->table, &tag);
     // A type unit that followed its references would read most of the others again.
     bool lazy = converter->request->stop_at_pointers;
@@ -69,22 +115,59 @@ static type_id convert_tag(struct converter *converter, const struct die *die, c
         (!lazy && converter->unit->role == UNIT_TYPE && die->ref.unit != converter->unit))
         return id;
     // A second definition in one unit, from an inner scope, gets a tag of its own.
-    if (map_get(&converter->use_by_tag, id)) {
+    if (map_get(&converter->use_by_tag, id))
         tag.variant = (uint32_t)converter->uses.count;
-        id = types_add(&converter->table, &tag);
+    return add_use(converter, &tag, die->ref);
+}
+
+// A layout is shown whole, whoever defines it.
+static uint32_t origin_flags(struct converter *converter, const struct die *die, const char *name)
+{
+    enum type_kind kind = named_kind_of(die);
+    if (!kind_traits[kind].is_record || converter->request->stop_at_pointers ||
+        converter->language == LANGUAGE_FORTRAN)
+        return 0;
+    enum origin origin = declaring_file_of(&converter->files, die).origin;
+    if (converter->language == LANGUAGE_C)
+        return origin == ORIGIN_SYSTEM ? FLAG_SYSTEM : 0;
+    converter->saw_own_header |= origin == ORIGIN_HEADER;
+    // clang gives no file for an instance of a template that was only declared at first.
+    if (origin == ORIGIN_UNKNOWN && name && is_standard_name(name))
+        origin = ORIGIN_SYSTEM;
+    if (origin == ORIGIN_SYSTEM)
+        return name && strpbrk(name, ":<") ? FLAG_SYSTEM | FLAG_STANDARD : FLAG_SYSTEM;
+    return origin == ORIGIN_SOURCE ? FLAG_IN_SOURCE : 0;
+}
+
+// Enumerators get their scopes, and virtual methods their signatures.
+static void name_members(struct converter *converter, const struct die *die, const char *name,
+                         size_t first)
+{
+    struct arena *arena = &converter->index->arena;
+    for (size_t i = first; i < converter->stack.members.count; i++) {
+        struct member *member = &converter->stack.members.items[i];
+        if (member->role == ROLE_VIRTUAL)
+            member->name = name_split(source_name_of(arena, member->name)).last;
+        if (member->role != ROLE_ENUMERATOR || !member->name)
+            continue;
+        const char *scope =
+            name && die_flag(die, ATTR_ENUM_CLASS) ? name : enclosing_name(converter->index, die);
+        if (*scope)
+            member->name = arena_printf(arena, "%s::%s", scope, member->name);
     }
-    VEC_PUSH(converter->uses, (struct tag_use){id, die->ref, false});
-    *map_slot(&converter->use_by_tag, id) = (uint32_t)converter->uses.count;
-    if (!lazy)
-        queue_definition(converter, id);
-    return id;
 }
 
 static void push_frame(struct converter *converter, const struct die *die, const char *name,
                        const uint8_t *entry)
 {
     struct frame frame = {.entry = entry, .first_member = converter->stack.members.count};
-    frame.description = describe_entry(die, converter->unit->language, &converter->stack);
+    uint32_t origin = origin_flags(converter, die, name);
+    struct describing how = {converter->language, converter->request->stop_at_pointers,
+                             origin & FLAG_STANDARD};
+    frame.description = describe_entry(die, how, &converter->stack);
+    frame.description.type.flags |= origin;
+    if (converter->language == LANGUAGE_CXX)
+        name_members(converter, die, name, frame.first_member);
     if (name)
         frame.description.type.name = name;
     else if (frame.description.type.kind == TYPE_TYPEDEF)
@@ -126,9 +209,11 @@ static type_id start_reference(struct converter *converter, struct die_ref ref)
     return VOID_TYPE;
 }
 
-static type_id add_array(struct type_table *table, const struct type *dimensions)
+static type_id add_array(struct type_table *table, const struct type *dimensions, bool is_string)
 {
-    type_id id = dimensions->target;
+    static const struct type character = {
+        .kind = TYPE_BASE, .encoding = ENCODING_UNSIGNED, .name = "character", .size = 1};
+    type_id id = is_string ? types_add(table, &character) : dimensions->target;
     for (size_t i = dimensions->members.count; i--;) {
         const struct member *dimension = &dimensions->members.items[i];
         id = types_add(table, &(struct type){.kind = TYPE_ARRAY,
@@ -153,6 +238,19 @@ static type_id passed_type(struct type_table *table, type_id id, bool unprototyp
     return id;
 }
 
+// Some members' entries give less than their type, or a type that is not theirs.
+static void complete_member(struct type_table *table, struct member *member)
+{
+    if (member->role == ROLE_VPTR || member->role == ROLE_REFERENCE)
+        member->type =
+            types_add(table, &(struct type){.kind = TYPE_POINTER, .target = member->type});
+    if (member->role == ROLE_REFERENCE)
+        member->role = ROLE_PARAMETER;
+    if (member->role == ROLE_CONSTANT ||
+        (member->role == ROLE_VIRTUAL && member->type == VOID_TYPE))
+        member->type = NO_TYPE;
+}
+
 static type_id finish_frame(struct converter *converter, const struct frame *frame)
 {
     struct type_table *table = &converter->table;
@@ -160,17 +258,20 @@ static type_id finish_frame(struct converter *converter, const struct frame *fra
     type.members.count = (uint32_t)(converter->stack.members.count - frame->first_member);
     if (type.members.count)
         type.members.items = converter->stack.members.items + frame->first_member;
+    FOR_EACH (member, type.members)
+        complete_member(table, member);
+    type.members.count -= type.feature_count;
     if (type.kind == TYPE_NONE)
         return type.target;
     if (type.kind == TYPE_ARRAY)
-        return add_array(table, &type);
+        return add_array(table, &type, frame->description.is_string);
     if (type.kind == TYPE_FUNCTION) {
         type.target = passed_type(table, type.target, false);
         FOR_EACH (parameter, type.members)
             parameter->type = passed_type(table, parameter->type, frame->description.unprototyped);
     }
     if (is_record(&type) && converter->request->stop_at_pointers)
-        FOR_EACH (member, type.members)
+        FOR_EACH (member, members_and_features(&type))
             queue_if_held_by_value(converter, member->type);
     return types_add(table, &type);
 }
@@ -181,7 +282,7 @@ static bool advance_frame(struct converter *converter)
     struct frame *frame = &VEC_LAST(converter->frames);
     struct type *type = &frame->description.type;
     if (!frame->next_edge) {
-        if (type->kind != TYPE_BASE && !is_tagged(type)) {
+        if (type->kind == TYPE_NONE || kind_traits[type->kind].has_target) {
             type_id target = start_reference(converter, frame->description.target);
             if (!target)
                 return false;
@@ -229,21 +330,26 @@ type_id convert_symbol(struct converter *converter, struct die_ref entry)
     struct die die;
     if (!die_read(&die, entry, &converter->fault))
         return VOID_TYPE;
-    if (die.tag == DW_TAG_subprogram)
+    if (die.tag != DW_TAG_variable && die.tag != DW_TAG_member)
         return convert_entry(converter, &die);
     type_id id = start_reference(converter, inherited_type(&die));
     return id ? id : run_frames(converter);
 }
 
-static bool is_wanted(const struct dwarf_request *request, const struct die *die)
+static bool is_wanted(struct converter *converter, const struct die *die)
 {
+    const struct dwarf_request *request = converter->request;
     enum type_kind kind = named_kind_of(die);
-    const char *name = kind == TYPE_NONE ? NULL : die_string(die, ATTR_NAME);
-    return (name || kind == TYPE_ENUM) && request->wants &&
-           request->wants(request->context, kind, name);
+    if (kind == TYPE_NONE || !(request->wants || request->owns_file))
+        return false;
+    if (request->owns_file && !declaring_file_of(&converter->files, die).is_owned)
+        return false;
+    const char *name = name_of(converter, die);
+    return (name || kind == TYPE_ENUM) &&
+           (request->owns_file || request->wants(request->context, kind, name));
 }
 
-static bool holds_wanted(const struct dwarf_request *request, const struct die *die)
+static bool holds_wanted(struct converter *converter, const struct die *die)
 {
     struct die inner;
     if (die->tag == DW_TAG_typedef) {
@@ -254,20 +360,19 @@ static bool holds_wanted(const struct dwarf_request *request, const struct die *
         die = &inner;
     }
     struct die first;
-    if ((die->tag != DW_TAG_structure_type && die->tag != DW_TAG_union_type) ||
-        !die_first_child(die, &first))
+    if (!kind_traits[named_kind_of(die)].is_record || !die_first_child(die, &first))
         return false;
     for (int hops = 0; hops < REFERENCE_CHAIN_LIMIT; hops++) {
         if (!die_follow(&first, die_has(&first, ATTR_SIGNATURE) ? ATTR_SIGNATURE : ATTR_TYPE) ||
             named_kind_of(&first) == TYPE_NONE)
             return false;
-        if (is_wanted(request, &first))
+        if (is_wanted(converter, &first))
             return true;
     }
     return false;
 }
 
-static void take_in_type(struct converter *converter, const struct die *die, struct scope *scope)
+void converter_take_in(struct converter *converter, const struct die *die, struct scope *scope)
 {
     const struct dwarf_request *request = converter->request;
     enum type_kind kind = named_kind_of(die);
@@ -275,29 +380,45 @@ static void take_in_type(struct converter *converter, const struct die *die, str
     if (kind == TYPE_NONE || (declaration && request->stop_at_pointers))
         return;
     bool named = die_has(die, ATTR_NAME);
-    if (is_wanted(request, die) ||
-        (named && request->wants_holders && holds_wanted(request, die))) {
+    if (is_wanted(converter, die) ||
+        (named && request->wants_holders && holds_wanted(converter, die))) {
         type_id id = convert_entry(converter, die);
         VEC_PUSH(scope->roots, id);
         queue_if_held_by_value(converter, id);
-    } else if (named && kind != TYPE_TYPEDEF && !declaration && !request->stop_at_pointers) {
+    } else if (converter->unit && named && kind != TYPE_TYPEDEF && !declaration &&
+               !request->stop_at_pointers) {
         // Another unit may only declare it.
         convert_entry(converter, die);
     }
 }
 
-void converter_begin(struct converter *converter, const struct unit *unit, struct scope *scope)
+static void forget_unit(struct converter *converter)
 {
-    converter->unit = unit;
+    converter->unit = NULL;
     converter->fault = (struct fault){0};
     converter->uses.count = converter->queue.count = 0;
     map_clear(&converter->by_entry);
     map_clear(&converter->use_by_tag);
+}
+
+void converter_begin_language(struct converter *converter, enum language language,
+                              struct scope_index *index)
+{
+    forget_unit(converter);
+    converter->language = language;
+    converter->index = index;
+}
+
+void converter_begin(struct converter *converter, const struct unit *unit, struct scope *scope)
+{
+    forget_unit(converter);
+    converter->unit = unit;
+    converter->language = unit->language;
 
     CLEANUP(file_scope_deinit) struct file_scope entries;
     file_scope_init(&entries, unit, false, &converter->fault);
     while (file_scope_next(&entries))
-        take_in_type(converter, &entries.die, scope);
+        converter_take_in(converter, &entries.die, scope);
 }
 
 bool converter_finish(struct converter *converter, struct scope *scope, struct error *error)

@@ -2,9 +2,10 @@
 // Those have no cycles, so a hash finds the copy that an earlier unit already gave us.
 #pragma once
 
-#include "dwarf/cxx_names.h"
 #include "dwarf/describe.h"
 #include "dwarf/reader.h"
+#include "dwarf/scopes.h"
+#include "dwarf/source_files.h"
 
 // What a tag, which is an incomplete type, means in one unit.
 struct tag_meaning {
@@ -34,16 +35,22 @@ struct tag_use {
 struct converter {
     struct type_table table;
     const struct dwarf_request *request;
-    struct cxx_names cxx_names;
+    struct source_files files;
     struct member_stack stack;
     VEC(struct frame) frames;
 
     // Of the unit in hand.
-    const struct unit *unit;
+    const struct unit *unit; // NULL while all the units of a language are read as one
+    enum language language;
     struct fault fault;
     struct map by_entry, use_by_tag;
     VEC(struct tag_use) uses;
     VEC(uint32_t) queue; // indexes into `uses`
+
+    // While units are read as one.
+    struct scope_index *index;
+    struct map tag_by_identity, tag_counts;
+    bool saw_own_header;
 };
 
 void converter_init(struct converter *converter, const struct dwarf_request *request);
@@ -51,5 +58,13 @@ void converter_deinit(struct converter *converter);
 
 // A unit is begun, which takes in its file-scope types; then come its symbols; then it is finished.
 void converter_begin(struct converter *converter, const struct unit *unit, struct scope *scope);
+// C++ has one definition of each name, so its units are read as one, and only as far as they are
+// reached. So are Fortran's. It may be called again, after converter_finish, for the other
+// language.
+void converter_begin_language(struct converter *converter, enum language language,
+                              struct scope_index *index);
+// Adds the type to the roots if the request wants it.
+void converter_take_in(struct converter *converter, const struct die *die, struct scope *scope);
+// A function or common block itself, a variable's type, or a class.
 type_id convert_symbol(struct converter *converter, struct die_ref entry);
 bool converter_finish(struct converter *converter, struct scope *scope, struct error *error);

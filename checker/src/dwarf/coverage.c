@@ -2,6 +2,10 @@
 
 #include <elf.h>
 
+#include "dwarf/source_files.h"
+#include "model/mangling.h"
+#include "util/path.h"
+
 struct evidence {
     const struct debug_info *info;
     const struct definitions *definitions;
@@ -17,7 +21,7 @@ static bool is_reduced(const struct evidence *evidence, const struct unit *unit)
     const char *producer = unit->producer;
     if (strstr(producer, " -femit-struct-debug-"))
         return true;
-    if (unit->language >= LANGUAGE_FORTRAN || evidence->definitions->unit_has_types[unit->index])
+    if (unit->language == LANGUAGE_OTHER || evidence->definitions->unit_has_types[unit->index])
         return false;
     return !strstr(producer, " -g") || strstr(producer, " -g1") || strstr(producer, " -ggdb1");
 }
@@ -40,7 +44,7 @@ static void find_foreign_code(struct evidence *evidence)
     FOR_EACH (unit, evidence->info->units) {
         struct fault unreadable = {0};
         struct die root;
-        if ((*unit)->role == UNIT_COMPILE && (*unit)->language >= LANGUAGE_FORTRAN &&
+        if ((*unit)->role == UNIT_COMPILE && (*unit)->language == LANGUAGE_OTHER &&
             die_read(&root, (struct die_ref){*unit, (*unit)->root}, &unreadable))
             die_ranges(&root, &evidence->foreign_code);
     }
@@ -63,27 +67,20 @@ static void find_objects(range_list *objects, const elf_symbol_list *all_symbols
     }
 }
 
-static const char *file_name_of(const char *path)
+static bool should_be_described(const char *name)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static bool is_c_source(const char *name)
-{
-    static const char *const suffixes[] = {".c", ".i",  ".cc",     ".cpp", ".cxx",
-                                           ".C", ".ii", "<stdin>", "-"};
     // The compiler's start-up code, which distributions ship without debug information.
-    if (same_text(name, "crtstuff.c"))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (ends_with(name, suffixes[i]))
-            return true;
-    return false;
+    return is_source_name(name) && !same_text(name, "crtstuff.c");
 }
 
-// The symbol table names each source file that was linked. If every C file among them is described
-// in full, a symbol without an entry was not written in C.
+// What gcc and clang call the unit that link-time optimisation makes.
+static bool is_merged_unit(const char *name)
+{
+    return same_text(name, "<artificial>") || starts_with(name, "ld-temp.o");
+}
+
+// The symbol table names each source file that was linked. If each is described in full, a symbol
+// without an entry was written in assembly, or made by the compiler.
 static void match_sources_with_units(struct evidence *evidence, const elf_symbol_list *all_symbols)
 {
     CLEANUP(name_map_deinit) struct name_map unmatched = {0};
@@ -92,19 +89,20 @@ static void match_sources_with_units(struct evidence *evidence, const elf_symbol
     FOR_EACH (unit, evidence->info->units) {
         if ((*unit)->role != UNIT_COMPILE)
             continue;
-        if (same_text((*unit)->name, "<artificial>") || strstr((*unit)->producer, "GNU GIMPLE"))
+        if (is_merged_unit((*unit)->name) || strstr((*unit)->producer, "GNU GIMPLE"))
             link_time_optimised = true;
         else if (is_reduced(evidence, *unit))
             reduced = *unit;
         else
-            name_map_entry(&unmatched, file_name_of((*unit)->name))->value++;
+            name_map_entry(&unmatched, path_name((*unit)->name))->value++;
     }
     FOR_EACH (symbol, *all_symbols) {
-        const char *name = file_name_of(symbol->name);
+        const char *name = path_name(symbol->name);
         if (symbol->type != STT_FILE)
             continue;
         any_listed |= name_map_get(&unmatched, name) > 0;
-        if (!is_c_source(name))
+        link_time_optimised |= is_merged_unit(name);
+        if (!should_be_described(name))
             continue;
         struct name_entry *units = name_map_entry(&unmatched, name);
         if (units->value)
@@ -152,13 +150,16 @@ static enum coverage coverage_of(const struct evidence *evidence, const struct s
 {
     if (!evidence->info->units.count)
         return COVERAGE_LOST;
-    if (symbol->kind == SYMBOL_LABEL || symbol_language(symbol->name) != LANGUAGE_C)
+    enum mangled_kind kind = mangled_kind_of(symbol->name);
+    if (symbol->kind == SYMBOL_LABEL || symbol->is_internal || kind == MANGLED_HELPER)
         return COVERAGE_NAME_ONLY;
+    if (is_class_data(symbol->name) || (kind == MANGLED_THUNK && !definition->entry.at))
+        return definition->entry.at ? COVERAGE_TYPED : COVERAGE_NAME_ONLY;
     if (!definition->entry.at)
         return evidence->all_sources_described || is_from_assembly(evidence, symbol)
                    ? COVERAGE_NAME_ONLY
                    : COVERAGE_LOST;
-    if (definition->scope->language >= LANGUAGE_FORTRAN)
+    if (definition->scope->language == LANGUAGE_OTHER)
         return COVERAGE_NAME_ONLY;
     if (has_lost_types(evidence, symbol, definition))
         return COVERAGE_LOST;
@@ -174,7 +175,7 @@ static const char *explain_loss(struct arena *arena, const struct evidence *evid
     return arena_printf(arena,
                         "%s was compiled without full debug information (no -g, or -g1); "
                         "build every file with -g",
-                        source ? file_name_of(source) : "part of it");
+                        source ? path_name(source) : "part of it");
 }
 
 static unsigned unknown_attributes(const struct debug_info *info)
@@ -182,7 +183,7 @@ static unsigned unknown_attributes(const struct debug_info *info)
     unsigned unknown = UNKNOWN_ATOMIC | UNKNOWN_ALIGNMENT | UNKNOWN_CONVENTION;
     FOR_EACH (entry, info->units) {
         const struct unit *unit = *entry;
-        if (unit->role != UNIT_COMPILE || unit->language >= LANGUAGE_FORTRAN)
+        if (unit->role != UNIT_COMPILE || unit->language == LANGUAGE_OTHER)
             continue;
         if (unit->format.version >= 5)
             unknown &= ~UNKNOWN_ATOMIC;
@@ -206,6 +207,10 @@ void decide_coverage(struct part *part, const struct debug_info *info,
     for (size_t i = 0; i < part->symbols.count; i++) {
         struct symbol *symbol = &part->symbols.items[i];
         symbol->coverage = coverage_of(&evidence, symbol, &definitions->by_symbol[i]);
+        if (symbol->coverage == COVERAGE_TYPED)
+            symbol->language = is_class_data(symbol->name)
+                                   ? LANGUAGE_CXX
+                                   : definitions->by_symbol[i].scope->language;
         any_lost |= symbol->coverage == COVERAGE_LOST;
     }
     part->unknown = unknown_attributes(info);

@@ -5,6 +5,7 @@
 
 #include "dwarf/describe.h"
 #include "dwarf/file_scope.h"
+#include "model/mangling.h"
 #include "util/parallel.h"
 
 // A folded function keeps its name and parameters but loses its address, and the linker may give
@@ -139,16 +140,37 @@ static void describe_candidate(struct die die, struct candidate *candidate)
 static void consider_entry(const struct finder *finder, const struct unit *scope,
                            const struct die *die, range_list *ranges)
 {
-    struct candidate candidate = {.definition.scope = scope,
+    struct candidate candidate = {.definition = {.code = die->ref, .scope = scope},
                                   .place = place_of_entry(die, ranges),
                                   .is_function = die->tag == DW_TAG_subprogram};
     describe_candidate(*die, &candidate);
+    // Only the entry that has the code says how Fortran's arguments arrive.
+    if (scope->language == LANGUAGE_FORTRAN ||
+        candidate.definition.scope->language == LANGUAGE_FORTRAN)
+        candidate.definition.entry = die->ref;
+    if (die->tag == DW_TAG_common_block) {
+        candidate.definition.external = true;
+        candidate.definition.bare = false;
+    }
     candidate.definition.has_no_code = candidate.is_function && ranges->count == 1 &&
                                        ranges->items[0].start == ranges->items[0].end &&
                                        !has_parameters(die);
     if (map_get(&finder->by_place, candidate.place) ||
         (candidate.name && name_map_get(&finder->by_name, candidate.name)))
         VEC_PUSH(finder->by_unit[scope->index], candidate);
+}
+
+// A block is declared in each procedure that uses it, or else in a module.
+static void consider_common_blocks(const struct finder *finder, const struct unit *scope,
+                                   const struct die *die, range_list *ranges)
+{
+    struct die child;
+    if (die->tag == DW_TAG_common_block)
+        consider_entry(finder, scope, die, ranges);
+    else if (die->tag == DW_TAG_subprogram)
+        FOR_EACH_CHILD (&child, die)
+            if (child.tag == DW_TAG_common_block && child.has_children)
+                consider_entry(finder, scope, &child, ranges);
 }
 
 static bool scan_unit(void *context, size_t item, unsigned worker, struct error *error)
@@ -169,6 +191,8 @@ static bool scan_unit(void *context, size_t item, unsigned worker, struct error 
         if ((die->tag == DW_TAG_subprogram || die->tag == DW_TAG_variable) &&
             !die_flag(die, ATTR_DECLARATION))
             consider_entry(finder, unit, die, &ranges);
+        if (unit->language == LANGUAGE_FORTRAN)
+            consider_common_blocks(finder, unit, die, &ranges);
     }
     finder->found->unit_has_types[item] =
         attributes & (1ULL << ATTR_TYPE | 1ULL << ATTR_PROTOTYPED | 1ULL << ATTR_BYTE_SIZE);
@@ -228,6 +252,22 @@ static void share_among_aliases(struct finder *finder)
     }
 }
 
+// A thunk has its target's type. Its own entry, if it has one, says nothing.
+static void share_with_thunks(struct finder *finder)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    const struct symbol *symbols = finder->part->symbols.items;
+    for (size_t i = 0; i < finder->part->symbols.count; i++) {
+        if (mangled_kind_of(symbols[i].name) != MANGLED_THUNK)
+            continue;
+        const char *target = thunk_target(&arena, symbols[i].name);
+        uint32_t link = name_map_get(&finder->by_name, target);
+        finder->found->by_symbol[i] =
+            link ? finder->found->by_symbol[finder->links.items[link - 1].symbol]
+                 : (struct definition){0};
+    }
+}
+
 bool definitions_find(struct definitions *found, const struct debug_info *info,
                       const struct part *part, const elf_symbol_list *all_symbols, unsigned jobs,
                       struct error *error)
@@ -245,6 +285,7 @@ bool definitions_find(struct definitions *found, const struct debug_info *info,
     if (scanned) {
         choose_definitions(&finder);
         share_among_aliases(&finder);
+        share_with_thunks(&finder);
     }
     for (size_t unit = 0; unit < info->units.count; unit++)
         free(by_unit[unit].items);

@@ -5,7 +5,8 @@
 #include "elf/symbol_table.h"
 
 struct definition {
-    struct die_ref entry;        // has the type; `at` is NULL if the symbol has no entry
+    struct die_ref entry; // has the type; `at` is NULL if the symbol has no entry
+    struct die_ref code;  // of a function: the entry with its address and its parameters' locations
     const struct unit *scope;    // the compile unit whose tags that type means
     uint32_t declared_alignment; // of a variable
     bool by_address;

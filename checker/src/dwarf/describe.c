@@ -3,6 +3,8 @@
 #include <dwarf.h>
 
 #include "dwarf/base_types.h"
+#include "dwarf/classes.h"
+#include "dwarf/fortran.h"
 
 enum type_kind named_kind_of(const struct die *die)
 {
@@ -21,78 +23,6 @@ enum type_kind named_kind_of(const struct die *die)
     }
 }
 
-struct die_ref inherited_type(const struct die *die)
-{
-    if (die_has(die, ATTR_TYPE))
-        return die_reference(die, ATTR_TYPE);
-    struct die origin = *die;
-    for (int hops = 0; hops < REFERENCE_CHAIN_LIMIT && !die_has(&origin, ATTR_TYPE); hops++)
-        if (!die_follow(&origin, ATTR_ORIGIN) && !die_follow(&origin, ATTR_SPECIFICATION))
-            break;
-    return die_reference(&origin, ATTR_TYPE);
-}
-
-static void push_member(struct member_stack *stack, struct member member, struct die_ref type)
-{
-    VEC_PUSH(stack->members, member);
-    VEC_PUSH(stack->types, type);
-}
-
-uint32_t alignment_of(const struct die *die)
-{
-    uint64_t alignment = die_has(die, ATTR_ALIGNMENT) ? die_number(die, ATTR_ALIGNMENT) : 0;
-    if (alignment > 1U << 31 || alignment & (alignment - 1))
-        fault_set(die->fault, die->ref, "an alignment is not a power of two");
-    return (uint32_t)alignment;
-}
-
-// False for a virtual base class, whose place is computed at run time.
-static bool member_byte_offset(const struct die *die, uint64_t *offset)
-{
-    struct cursor expression;
-    if (!die_has(die, ATTR_LOCATION) || die_is_constant(die, ATTR_LOCATION)) {
-        *offset = die_offset(die, ATTR_LOCATION);
-        return true;
-    }
-    if (!die_block(die, ATTR_LOCATION, &expression) ||
-        read_fixed(&expression, 1) != DW_OP_plus_uconst)
-        return false;
-    *offset = read_uleb(&expression);
-    return true;
-}
-
-static void describe_member(const struct die *die, struct member_stack *stack)
-{
-    uint64_t offset;
-    if (!member_byte_offset(die, &offset)) {
-        if (die->tag == DW_TAG_member)
-            fault_set(die->fault, die->ref, "a member's offset is not a constant");
-        return;
-    }
-    struct member member = {.name = die_string(die, ATTR_NAME),
-                            .bit_offset = 8 * offset,
-                            .declared_alignment = alignment_of(die)};
-    if (member.name && !*member.name)
-        member.name = NULL;
-    if (die_has(die, ATTR_BIT_SIZE)) {
-        // An unnamed bit-field is only padding, and not every compiler lists it.
-        if (!member.name)
-            return;
-        member.bit_size = (uint32_t)die_number(die, ATTR_BIT_SIZE);
-        member.bit_offset += die_number(die, ATTR_DATA_BIT_OFFSET);
-    }
-    // Before DWARF 4, bits count from the most significant one of a unit of storage.
-    if (die_has(die, ATTR_BIT_OFFSET)) {
-        uint64_t from_top = die_number(die, ATTR_BIT_OFFSET);
-        member.bit_offset += die->ref.unit->file->big_endian
-                                 ? from_top
-                                 : 8 * die_number(die, ATTR_BYTE_SIZE) - from_top - member.bit_size;
-    }
-    if (!die_has(die, ATTR_TYPE))
-        fault_set(die->fault, die->ref, "a member has no type");
-    push_member(stack, member, die_reference(die, ATTR_TYPE));
-}
-
 static void describe_enumerator(const struct die *die, struct member_stack *stack)
 {
     struct member enumerator = {.role = ROLE_ENUMERATOR,
@@ -104,20 +34,24 @@ static void describe_enumerator(const struct die *die, struct member_stack *stac
     push_member(stack, enumerator, (struct die_ref){0});
 }
 
-static struct type describe_tag(const struct die *die, struct member_stack *stack)
+static struct type describe_tag(const struct die *die, struct describing how,
+                                struct member_stack *stack)
 {
     struct type type = {.kind = named_kind_of(die),
                         .size = die_number(die, ATTR_BYTE_SIZE),
                         .declared_alignment = alignment_of(die)};
     if (die_flag(die, ATTR_DECLARATION))
         return (struct type){.kind = type.kind, .flags = FLAG_INCOMPLETE};
+    if (how.language == LANGUAGE_CXX && is_record(&type)) {
+        describe_class(die, how, &type, stack);
+        return type;
+    }
     struct die child;
     FOR_EACH_CHILD (&child, die) {
         if (type.kind == TYPE_ENUM) {
             if (child.tag == DW_TAG_enumerator)
                 describe_enumerator(&child, stack);
-        } else if ((child.tag == DW_TAG_member && !die_flag(&child, ATTR_DECLARATION)) ||
-                   child.tag == DW_TAG_inheritance) {
+        } else if (child.tag == DW_TAG_member && !die_flag(&child, ATTR_DECLARATION)) {
             describe_member(&child, stack);
         }
     }
@@ -150,21 +84,40 @@ static struct type describe_array(const struct die *die, struct member_stack *st
     return (struct type){.kind = TYPE_ARRAY, .flags = die_flag(die, ATTR_VECTOR) ? FLAG_VECTOR : 0};
 }
 
+static void describe_parameter(const struct die *die, struct member_stack *stack)
+{
+    struct die_ref parameter = inherited_type(die);
+    if (!parameter.at)
+        fault_set(die->fault, die->ref, "a parameter has no type");
+    push_member(stack, (struct member){.role = ROLE_PARAMETER}, parameter);
+}
+
+static bool is_artificial(const struct die *parameter)
+{
+    struct die room;
+    return die_find_attribute(parameter, ATTR_ARTIFICIAL, &room);
+}
+
 static struct type describe_function(const struct die *die, struct member_stack *stack)
 {
     uint64_t convention = die_number(die, ATTR_CONVENTION);
     struct type type = {.kind = TYPE_FUNCTION,
                         .convention = convention > DW_CC_nocall ? (uint8_t)convention : 0};
-    struct die child;
+    size_t first = stack->members.count;
+    struct die child, packed;
     FOR_EACH_CHILD (&child, die) {
         if (child.tag == DW_TAG_unspecified_parameters)
             type.flags |= FLAG_VARIADIC;
+        if (child.tag == DW_TAG_GNU_formal_parameter_pack)
+            FOR_EACH_CHILD (&packed, &child)
+                describe_parameter(&packed, stack);
         if (child.tag != DW_TAG_formal_parameter)
             continue;
-        struct die_ref parameter = inherited_type(&child);
-        if (!parameter.at)
-            fault_set(die->fault, child.ref, "a parameter has no type");
-        push_member(stack, (struct member){.role = ROLE_PARAMETER}, parameter);
+        // After `this`, each compiler shows other hidden parameters of a constructor.
+        if (is_artificial(&child) && stack->members.count > first)
+            continue;
+        type.flags |= is_artificial(&child) ? FLAG_METHOD : 0;
+        describe_parameter(&child, stack);
     }
     return type;
 }
@@ -174,31 +127,42 @@ static struct type qualifier(enum type_flag flag)
     return (struct type){.kind = TYPE_QUALIFIED, .flags = flag};
 }
 
-struct description describe_entry(const struct die *die, enum language language,
+struct description describe_entry(const struct die *die, struct describing how,
                                   struct member_stack *stack)
 {
     struct description description = {0};
+    if (how.language == LANGUAGE_FORTRAN && describe_fortran(die, &description, stack))
+        return description;
     struct type *type = &description.type;
     switch (die->tag) {
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
     case DW_TAG_union_type:
     case DW_TAG_enumeration_type:
-        *type = describe_tag(die, stack);
+        *type = describe_tag(die, how, stack);
         return description;
     case DW_TAG_subprogram:
     case DW_TAG_subroutine_type:
         *type = describe_function(die, stack);
         description.target = inherited_type(die);
-        description.unprototyped = language == LANGUAGE_C && !die_flag(die, ATTR_PROTOTYPED);
+        description.unprototyped = how.language == LANGUAGE_C && !die_flag(die, ATTR_PROTOTYPED);
         return description;
     case DW_TAG_typedef:
         *type = (struct type){.kind = TYPE_TYPEDEF, .declared_alignment = alignment_of(die)};
         break;
     case DW_TAG_pointer_type:
-    case DW_TAG_reference_type:
-    case DW_TAG_rvalue_reference_type:
         type->kind = TYPE_POINTER;
+        break;
+    case DW_TAG_reference_type:
+        *type = (struct type){.kind = TYPE_POINTER, .flags = FLAG_REFERENCE};
+        break;
+    case DW_TAG_rvalue_reference_type:
+        *type = (struct type){.kind = TYPE_POINTER, .flags = FLAG_REFERENCE | FLAG_RVALUE};
+        break;
+    case DW_TAG_ptr_to_member_type:
+        type->kind = TYPE_MEMBER_POINTER;
+        push_member(stack, (struct member){.role = ROLE_OWNER},
+                    die_reference(die, ATTR_CONTAINING_TYPE));
         break;
     case DW_TAG_array_type:
         *type = describe_array(die, stack);

@@ -5,7 +5,13 @@
 void fault_set(struct fault *fault, struct die_ref place, const char *cause)
 {
     if (!fault->cause)
-        *fault = (struct fault){place, cause};
+        *fault = (struct fault){place, cause, false};
+}
+
+void fault_set_limit(struct fault *fault, struct die_ref place, const char *cause)
+{
+    if (!fault->cause)
+        *fault = (struct fault){place, cause, true};
 }
 
 bool fault_check(const struct fault *fault, struct error *error)
@@ -13,6 +19,9 @@ bool fault_check(const struct fault *fault, struct error *error)
     if (!fault->cause)
         return true;
     const struct unit *unit = fault->place.unit;
+    if (fault->is_limit)
+        return FAIL(error, "%s: %s; --symbols-only checks it by name", unit->file->path,
+                    fault->cause);
     struct bytes section = unit->file->sections[DEBUG_INFO];
     uintptr_t offset = (uintptr_t)fault->place.at - (uintptr_t)section.start;
     if (offset > section.size)
@@ -166,6 +175,7 @@ const uint8_t *die_end(const struct die *die)
 
 bool die_first_child(const struct die *parent, struct die *child)
 {
+    child->tag = 0;
     return parent->has_children &&
            die_read(child, (struct die_ref){parent->ref.unit, parent->after}, parent->fault);
 }
@@ -184,6 +194,23 @@ bool die_follow(struct die *die, enum attribute attribute)
         return true;
     fault_set(die->fault, from, "a reference leads to no entry");
     return false;
+}
+
+const struct die *die_find_attribute(const struct die *die, enum attribute attribute,
+                                     struct die *room)
+{
+    if (die_has(die, attribute))
+        return die;
+    if (!die_has(die, ATTR_ORIGIN) && !die_has(die, ATTR_SPECIFICATION))
+        return NULL;
+    *room = *die;
+    for (int hops = 0; hops < REFERENCE_CHAIN_LIMIT; hops++) {
+        if (!die_follow(room, ATTR_ORIGIN) && !die_follow(room, ATTR_SPECIFICATION))
+            break;
+        if (die_has(room, attribute))
+            return room;
+    }
+    return NULL;
 }
 
 bool die_is_constant(const struct die *die, enum attribute attribute)

@@ -14,9 +14,11 @@ struct die_ref {
 struct fault {
     struct die_ref place;
     const char *cause;
+    bool is_limit; // the entry is sound, but too large for us
 };
 
 void fault_set(struct fault *fault, struct die_ref place, const char *cause);
+void fault_set_limit(struct fault *fault, struct die_ref place, const char *cause);
 // True if there has been no fault.
 bool fault_check(const struct fault *fault, struct error *error);
 
@@ -38,11 +40,16 @@ bool die_next_sibling(struct die *die);
 // Replaces the entry with the one that an attribute refers to. False if it has no such attribute.
 bool die_follow(struct die *die, enum attribute attribute);
 
+// The entry, or the nearest of its origins and specifications, that has the attribute; or NULL.
+// `room` holds it if it is not the entry itself.
+const struct die *die_find_attribute(const struct die *die, enum attribute attribute,
+                                     struct die *room);
+
 // Where the entry's subtree ends.
 const uint8_t *die_end(const struct die *die);
 
 #define FOR_EACH_CHILD(child, parent)                                                              \
-    for (bool more = die_first_child(parent, child); more; more = die_next_sibling(child))
+    for (die_first_child(parent, child); (child)->tag; die_next_sibling(child))
 
 static inline bool die_has(const struct die *die, enum attribute attribute)
 {

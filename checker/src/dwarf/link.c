@@ -71,7 +71,7 @@ static struct type with_linked_edges(struct linker *linker, uint32_t context, ty
 {
     struct type type = *type_at(linker->variants->table, shallow);
     linker->members.count = 0;
-    FOR_EACH (member, type.members) {
+    FOR_EACH (member, members_and_features(&type)) {
         VEC_PUSH(linker->members, *member);
         VEC_LAST(linker->members).type = linked_id(linker, context, member->type);
     }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "elf/debug_files.h"
+#include "util/path.h"
 
 // A definition is the better place, but a declaration will do.
 enum quality { QUALITY_NONE, QUALITY_DECLARATION, QUALITY_DEFINITION };
@@ -26,31 +27,17 @@ struct locator {
     size_t unsettled;
 };
 
-// Without "." and "..". The file need not exist on this machine.
-static char *clean_path(struct arena *arena, const char *folder, const char *path)
-{
-    char *joined = arena_printf(arena, "%s/%s", path[0] == '/' ? "" : folder, path);
-    char *clean = arena_allocate(arena, strlen(joined) + 2, 1), *end = clean, *rest;
-    for (char *part = strtok_r(joined, "/", &rest); part; part = strtok_r(NULL, "/", &rest)) {
-        if (same_text(part, "..") && end > clean)
-            *(end = strrchr(clean, '/')) = '\0';
-        else if (!same_text(part, ".") && !same_text(part, ".."))
-            end = stpcpy(stpcpy(end, "/"), part);
-    }
-    return clean;
-}
-
 static const char *relative_path(struct locator *locator, const char *build_folder,
                                  const char *recorded)
 {
     struct arena *arena = locator->arena;
-    const char *path = clean_path(arena, build_folder ? build_folder : "", recorded);
+    const char *path = path_clean(arena, build_folder ? build_folder : "", recorded);
     const char *here = locator->current_folder;
     if (here && starts_with(path, here) && path[strlen(here)] == '/')
         return path + strlen(here) + 1;
     if (!build_folder || build_folder[0] != '/')
-        return clean_path(arena, "", recorded) + (*path != '\0');
-    const char *folder = arena_printf(arena, "%s/", clean_path(arena, "", build_folder));
+        return path_clean(arena, "", recorded) + (*path != '\0');
+    const char *folder = arena_printf(arena, "%s/", path_clean(arena, "", build_folder));
     size_t shared = 0;
     for (size_t i = 0; path[i] && path[i] == folder[i]; i++)
         if (path[i] == '/')

@@ -8,7 +8,8 @@ struct dwarf_request {
     unsigned jobs;
 
     // Chooses the file-scope structs, unions, enums and typedefs that become the part's roots, or
-    // is NULL for none. `name` is NULL for an enum without a tag. Called from several threads.
+    // is NULL for none. In C++ they may be in any scope, and `name` is qualified. It is NULL for
+    // an enum without a tag. Called from several threads.
     bool (*wants)(const void *context, enum type_kind kind, const char *name);
     const void *context;
     bool wants_holders; // also each struct that starts with a wanted type, as a padded one does

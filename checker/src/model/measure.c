@@ -3,6 +3,8 @@
 #include <elf.h>
 #include <sys/param.h>
 
+#include "model/classes.h"
+
 static const uint64_t size_limit = 1ULL << TYPE_SIZE_LIMIT_LOG2;
 
 struct declaration {
@@ -17,7 +19,7 @@ struct measurer {
 };
 
 struct pass {
-    bool (*has_dependencies)(const struct type *type);
+    bool (*depends_on)(const struct type *type, size_t edge);
     bool (*derive)(struct measurer *measurer, type_id id);
 };
 
@@ -39,13 +41,14 @@ static bool run_pass(struct measurer *measurer, const type_list *reachable, stru
             struct frame *frame = &VEC_LAST(stack);
             const struct type *type = type_at(measurer->table, frame->id);
             states[frame->id] = OPEN;
-            if (!pass.has_dependencies(type) || frame->next_edge == edge_count(type)) {
+            if (frame->next_edge == edge_count(type)) {
                 states[frame->id] = DONE;
                 if (!pass.derive(measurer, VEC_POP(stack).id))
                     return false;
                 continue;
             }
-            type_id next = edge_at(type, frame->next_edge++);
+            size_t edge = frame->next_edge++;
+            type_id next = pass.depends_on(type, edge) ? edge_at(type, edge) : NO_TYPE;
             if (states[next] == OPEN)
                 return FAIL(measurer->error, "%s %s is defined in terms of itself",
                             kind_keyword(type->kind), type->name ? type->name : "type");
@@ -56,8 +59,9 @@ static bool run_pass(struct measurer *measurer, const type_list *reachable, stru
     return true;
 }
 
-static bool is_not_tagged(const struct type *type)
+static bool is_spelled_with(const struct type *type, size_t edge)
 {
+    (void)edge;
     return !is_tagged(type);
 }
 
@@ -84,9 +88,12 @@ static bool derive_declaration(struct measurer *measurer, type_id id)
     return true;
 }
 
-static bool holds_by_value(const struct type *type)
+static bool holds_by_value(const struct type *type, size_t edge)
 {
-    return kind_traits[type->kind].holds_target || is_complete_record(type);
+    if (!edge)
+        return kind_traits[type->kind].holds_target && !(type->flags & FLAG_DESCRIPTOR);
+    return is_complete_record(type) &&
+           (edge <= type->members.count || is_base(&type->members.items[edge - 1]));
 }
 
 // The largest power of two, up to `most`, that divides `value`.
@@ -149,17 +156,40 @@ static bool derive_record(struct measurer *measurer, struct type *record)
         if (room < type->alignment && !holds_record(measurer->table, type))
             packing = MIN(packing, room);
     }
+    FOR_EACH (feature, features_of(record)) {
+        if (is_base(feature))
+            natural = MAX(natural, type_at(measurer->table, feature->type)->alignment);
+        if (feature->role == ROLE_VIRTUAL && feature->value >= VTABLE_SLOT_LIMIT)
+            return FAIL(measurer->error, "a vtable is past the limit of %d slots",
+                        VTABLE_SLOT_LIMIT);
+    }
     record->alignment = record->flags & FLAG_EXACT_ALIGNMENT ? MAX(record->declared_alignment, 1)
                                                              : MAX(asked, MIN(natural, packing));
+    derive_class(measurer->table, record);
     return true;
+}
+
+// gfortran's has an address, an offset, an element size, 8 bytes of type and a span, and then a
+// stride and two bounds for each dimension.
+static uint64_t descriptor_size(uint32_t word, uint64_t rank)
+{
+    return (4 + 3 * MIN(rank, FORTRAN_RANK_LIMIT)) * word + 8;
 }
 
 static bool derive_size(struct measurer *measurer, type_id id)
 {
     struct type *type = &measurer->table->types.items[id];
     const struct type *target = type_at(measurer->table, type->target);
+    uint32_t word = measurer->architecture->bits / 8;
+    if (type->kind == TYPE_MEMBER_POINTER || type->flags & FLAG_DESCRIPTOR) {
+        type->alignment = word;
+        type->size = type->flags & FLAG_DESCRIPTOR ? descriptor_size(word, type->length)
+                     : type_at(measurer->table, target->resolved)->kind == TYPE_FUNCTION ? 2 * word
+                                                                                         : word;
+        return true;
+    }
     if (type->kind == TYPE_POINTER)
-        type->size = measurer->architecture->bits / 8;
+        type->size = word;
     else if (is_alias(type))
         type->size = target->size;
     else if (type->kind == TYPE_ARRAY &&
@@ -176,7 +206,7 @@ static bool derive_size(struct measurer *measurer, type_id id)
         if (type->size > 1)
             type->size = 1ULL << (64 - __builtin_clzll(type->size - 1));
         type->alignment = alignment_within(type->size, 64);
-    } else if (holds_by_value(type)) {
+    } else if (holds_by_value(type, 0)) {
         type->alignment = target->alignment;
     } else {
         type->alignment = scalar_alignment(measurer->architecture, type);
@@ -194,6 +224,6 @@ bool measure_types(struct type_table *table, const type_list *reachable,
 {
     AUTO_FREE struct declaration *declarations = allocate(table->types.count, sizeof *declarations);
     struct measurer measurer = {table, architecture, declarations, error};
-    return run_pass(&measurer, reachable, (struct pass){is_not_tagged, derive_declaration}) &&
+    return run_pass(&measurer, reachable, (struct pass){is_spelled_with, derive_declaration}) &&
            run_pass(&measurer, reachable, (struct pass){holds_by_value, derive_size});
 }

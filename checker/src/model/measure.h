@@ -1,4 +1,4 @@
-// Derives sizes and alignments, and refuses graphs that no C program has.
+// Derives sizes and alignments, and refuses graphs that no program has.
 #pragma once
 
 #include "model/model.h"

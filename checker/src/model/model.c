@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/classes.h"
 #include "model/measure.h"
 #include "model/naming.h"
 
@@ -47,6 +48,24 @@ static void index_symbols(struct part *part)
         name_map_entry(&part->symbol_numbers, part->symbols.items[number - 1].name)->value = number;
 }
 
+// A library's own headers may be installed among the system's.
+static void claim_roots(struct part *part)
+{
+    AUTO_VEC type_list pending = {0};
+    CLEANUP(map_deinit) struct map seen = {0};
+    FOR_EACH (root, part->roots)
+        VEC_PUSH(pending, *root);
+    while (pending.count) {
+        struct type *type = &part->table.types.items[VEC_POP(pending)];
+        type->flags &= ~FLAG_SYSTEM;
+        for (size_t edge = 0; edge < edge_count(type); edge++) {
+            type_id next = edge_at(type, edge);
+            if (!has_own_name(type_at(&part->table, next)) && !(*map_slot(&seen, next))++)
+                VEC_PUSH(pending, next);
+        }
+    }
+}
+
 bool part_finish(struct part *part, const struct architecture *architecture, struct error *error)
 {
     index_symbols(part);
@@ -56,6 +75,11 @@ bool part_finish(struct part *part, const struct architecture *architecture, str
     list_reachable_types(part, &reachable);
     if (!measure_types(&part->table, &reachable, architecture, error))
         return false;
+    claim_roots(part);
+    if (hide_standard_members(&part->table, &reachable)) {
+        reachable.count = 0;
+        list_reachable_types(part, &reachable);
+    }
     // gcc repeats a type's declared alignment on its variables.
     FOR_EACH (symbol, part->symbols)
         if (symbol->declared_alignment <= type_at(&part->table, symbol->type)->alignment)
@@ -146,6 +170,10 @@ void part_find_records(const struct part *part, const char *name, type_list *rec
 
 bool symbol_is_public(const struct model *model, const struct symbol *symbol)
 {
+    if (symbol->is_internal)
+        return false;
+    if (symbol->provider)
+        return symbol->forced_public;
     return !model->headers.present || symbol->forced_public ||
            part_find_symbol(&model->headers, symbol->name);
 }

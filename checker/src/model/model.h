@@ -27,7 +27,12 @@ struct symbol {
     bool read_only;       // an exported object that cannot be written to
     bool forced_public;   // public by the config, although no header declares it
     bool is_copy;         // of C++ that programs have too: an inline function, or an instance
-    bool relocated; // the library's own dynamic relocations name it; only while it is being read
+    bool is_explicit;     // a copy that looks explicitly instantiated, so programs may lack theirs
+    bool is_internal;     // C++ of a system header, or of a class that no header defines
+    bool relocated;  // the library's own dynamic relocations name it; only while it is being read
+    bool self_bound; // a writable object that the library reaches without the loader
+    const char *storage;    // names a writable object that has several names; otherwise NULL
+    const char *provider;   // the needed library that defines it, if this one does not
     enum language language; // of the unit that gave it its type
     enum symbol_kind kind;
     enum coverage coverage;
@@ -42,6 +47,7 @@ enum unknown {
     UNKNOWN_ATOMIC = 1 << 0,
     UNKNOWN_ALIGNMENT = 1 << 1,
     UNKNOWN_CONVENTION = 1 << 2,
+    UNKNOWN_ABSTRACT = 1 << 3, // which C++ classes are
 };
 
 // What a producer looked at that the first release did not, so that "absent" can be told from "not
@@ -62,6 +68,7 @@ enum capability {
 //   exports   the dynamic symbols     -                            -
 struct part {
     bool present;
+    bool is_format_1;           // read from a baseline that cannot say which types are a system's
     unsigned unknown, measured; // enum unknown, enum capability
     struct type_table table;
     VEC(struct symbol) symbols;     // by name, then version
@@ -124,7 +131,7 @@ type_id find_namesake(const struct part *part, const struct type *type);
 // name may start with a keyword such as "struct".
 void part_find_records(const struct part *part, const char *name, type_list *records);
 
-// Without headers every export is public.
+// Without headers every export is public, unless it is internal.
 bool symbol_is_public(const struct model *model, const struct symbol *symbol);
 
 static inline bool is_data(const struct symbol *symbol)

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 
 static bool is_name_character(char character)
 {
@@ -142,15 +143,38 @@ static const char *respell_word(const char *at, size_t length, text_buffer *out)
     return at + length;
 }
 
+// The length of a last argument such as ", std::allocator<int>", which people leave out too; or 0.
+static size_t default_argument_length(const char *at)
+{
+    static const char *const names[] = {"allocator<", "char_traits<", "default_delete<"};
+    if (!starts_with(at, ", std::"))
+        return 0;
+    const char *end = at + strlen(", std::");
+    end += starts_with(end, "__1::") ? strlen("__1::") : 0;
+    size_t i = 0;
+    while (i < COUNT_OF(names) && !starts_with(end, names[i]))
+        i++;
+    if (i == COUNT_OF(names))
+        return 0;
+    end += strlen(names[i]);
+    for (size_t depth = 1; depth && *end; end++)
+        depth += (*end == '<') - (*end == '>');
+    end += *end == ' ';
+    bool is_last = *end == '>' || (i == 1 && starts_with(end, ", std::"));
+    return is_last ? (size_t)(end - at) : 0;
+}
+
 const char *canonical_name(struct arena *arena, const char *text)
 {
-    if (!strpbrk(text, "<["))
+    if (!strpbrk(text, "<[") || strnlen(text, NAME_LENGTH_LIMIT + 1) > NAME_LENGTH_LIMIT)
         return text;
     AUTO_VEC text_buffer out = {0};
     for (const char *at = text; *at;) {
         size_t length = word_length(at);
         if (length) {
             at = respell_word(at, length, &out);
+        } else if (*at == ',' && (length = default_argument_length(at))) {
+            at += length;
         } else if (starts_with(at, "[abi:") && strchr(at, ']')) {
             at = strchr(at, ']') + 1; // DWARF leaves ABI tags out
         } else {
@@ -179,6 +203,42 @@ enum language symbol_language(const char *symbol)
     return module_separator(symbol) ? LANGUAGE_FORTRAN : LANGUAGE_C;
 }
 
+struct demangling {
+    text_buffer text;
+    jmp_buf give_up;
+};
+
+// Substitutions let a short symbol stand for a name of gigabytes. This form of the demangler
+// allocates nothing, so it can be left at any point.
+static void collect(const char *text, size_t length, void *context)
+{
+    struct demangling *demangling = context;
+    if (demangling->text.count + length > NAME_LENGTH_LIMIT)
+        longjmp(demangling->give_up, 1);
+    text_append_bytes(&demangling->text, text, length);
+}
+
+static bool run_demangler(const char *symbol, int options, struct demangling *demangling)
+{
+    if (setjmp(demangling->give_up))
+        return false;
+    return cplus_demangle_v3_callback(symbol, options, collect, demangling);
+}
+
+static const char *demangle_cxx(struct arena *arena, const char *symbol, int options)
+{
+    struct demangling demangling = {0};
+    const char *name =
+        run_demangler(symbol, options, &demangling) ? text_take(&demangling.text, arena) : NULL;
+    free(demangling.text.items);
+    return name;
+}
+
+const char *demangle_without_parameters(struct arena *arena, const char *symbol)
+{
+    return demangle_cxx(arena, symbol, DMGL_ANSI | DMGL_VERBOSE | DMGL_TYPES);
+}
+
 const char *demangle(struct arena *arena, const char *symbol)
 {
     AUTO_FREE char *plain = allocate(strlen(symbol) + 1, 1);
@@ -187,8 +247,7 @@ const char *demangle(struct arena *arena, const char *symbol)
     if (separator)
         return arena_printf(arena, "%.*s::%s", (int)(separator - plain - 2), plain + 2,
                             separator + strlen("_MOD_"));
-    AUTO_FREE char *source = cplus_demangle_v3(plain, DMGL_PARAMS | DMGL_ANSI);
-    return arena_string(arena, source);
+    return demangle_cxx(arena, plain, DMGL_PARAMS | DMGL_ANSI);
 }
 
 const char *source_name_of(struct arena *arena, const char *symbol)

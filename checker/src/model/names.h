@@ -5,6 +5,9 @@
 
 enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN, LANGUAGE_OTHER };
 
+// A type with a longer name is refused, and a symbol with one stays mangled.
+enum { NAME_LENGTH_LIMIT = 65536 };
+
 // All point into the text that was split.
 struct qualified_name {
     enum type_kind kind; // from a leading "struct ", "class ", "union " or "enum "; or TYPE_NONE
@@ -32,5 +35,7 @@ bool is_standard_name(const char *name);
 enum language symbol_language(const char *symbol);
 // The source name of a C++ or gfortran module symbol, or NULL. A version after "@" is left out.
 const char *demangle(struct arena *arena, const char *symbol);
-// The same, or else the symbol itself.
+// "ns::Box<int>::get" for a C++ symbol, or a mangled type's name in full; or NULL.
+const char *demangle_without_parameters(struct arena *arena, const char *symbol);
+// As demangle, or else the symbol itself.
 const char *source_name_of(struct arena *arena, const char *symbol);

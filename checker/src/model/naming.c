@@ -107,7 +107,7 @@ static void label_within_named(struct labeller *labeller, size_t *next)
     for (; *next < part->named.count; ++*next) {
         const struct type *owner = type_at(&part->table, part->named.items[*next]);
         label_declaration(labeller, owner->target, owner->name, NULL);
-        FOR_EACH (member, owner->members) {
+        FOR_EACH (member, members_and_features(owner)) {
             const char *name = member->name
                                    ? member->name
                                    : first_member_name(type_at(&part->table, member->type));

@@ -14,12 +14,41 @@ static bool binds_tighter_than_pointer(const struct type *type)
     return is_plain_array(type) || type->kind == TYPE_FUNCTION;
 }
 
+static bool is_any_pointer(const struct type *type)
+{
+    return type->kind == TYPE_POINTER || type->kind == TYPE_MEMBER_POINTER;
+}
+
+const char *pointer_mark(const struct type *pointer)
+{
+    return pointer->flags & FLAG_RVALUE ? "&&" : pointer->flags & FLAG_REFERENCE ? "&" : "*";
+}
+
+const char *tag_keyword(const struct type *type)
+{
+    return type->flags & FLAG_CLASS ? "class" : kind_keyword(type->kind);
+}
+
+static const char *owner_name(const struct type_table *table, const struct type *member_pointer)
+{
+    const char *name = type_at(table, member_pointer->members.items[0].type)->name;
+    return name ? name : "{...}";
+}
+
+static void append_rank(text_buffer *out, const struct type *descriptor)
+{
+    text_append(out, descriptor->flags & FLAG_UNBOUNDED ? "(.." : "(:");
+    for (uint64_t i = 1; i < descriptor->length && i < FORTRAN_RANK_LIMIT; i++)
+        text_append(out, ",:");
+    text_append(out, ")");
+}
+
 // A declaration is what stands before the name, the name, and what stands after it.
 // NOLINTBEGIN(misc-no-recursion): part_finish bounds the depth
 static void append_before(text_buffer *out, const struct type_table *table, type_id id)
 {
     const struct type *type = type_at(table, id), *target = type_at(table, type->target);
-    if (type->kind == TYPE_QUALIFIED && target->kind != TYPE_POINTER) {
+    if (type->kind == TYPE_QUALIFIED && !is_any_pointer(target)) {
         append_qualifiers(out, type->flags);
         append_before(out, table, type->target);
     } else if (type->target && type->kind != TYPE_TYPEDEF) {
@@ -27,12 +56,18 @@ static void append_before(text_buffer *out, const struct type_table *table, type
         if (type->kind == TYPE_QUALIFIED)
             append_qualifiers(out, type->flags);
         else if (type->kind == TYPE_POINTER)
-            text_append(out, binds_tighter_than_pointer(target) ? "(*" : "*");
+            text_printf(out, "%s%s", binds_tighter_than_pointer(target) ? "(" : "",
+                        pointer_mark(type));
+        else if (type->kind == TYPE_MEMBER_POINTER)
+            text_printf(out, "%s%s::*", binds_tighter_than_pointer(target) ? "(" : "",
+                        owner_name(table, type));
+        else if (type->flags & (FLAG_ALLOCATABLE | FLAG_ARRAY_POINTER))
+            text_append(out, type->flags & FLAG_ALLOCATABLE ? "allocatable " : "pointer ");
         else if (type->flags & FLAG_VECTOR)
             text_printf(out, "__attribute__((vector_size(%" PRIu64 "))) ", type->size);
     } else if (is_tagged(type)) {
         bool anonymous = !type->name || type->flags & FLAG_ANONYMOUS;
-        text_printf(out, "%s %s ", kind_keyword(type->kind), anonymous ? "{...}" : type->name);
+        text_printf(out, "%s %s ", tag_keyword(type), anonymous ? "{...}" : type->name);
     } else {
         text_printf(out, "%s ", type->name ? type->name : kind_keyword(type->kind));
     }
@@ -45,12 +80,15 @@ static void append_parameters(text_buffer *out, const struct type_table *table,
                               const struct type *function)
 {
     bool variadic = function->flags & FLAG_VARIADIC;
+    struct member_range parameters = function->members;
+    if (function->flags & FLAG_METHOD && parameters.count)
+        parameters = (struct member_range){parameters.items + 1, parameters.count - 1};
     text_append(out, "(");
-    FOR_EACH (parameter, function->members) {
-        text_append(out, parameter == function->members.items ? "" : ", ");
+    FOR_EACH (parameter, parameters) {
+        text_append(out, parameter == parameters.items ? "" : ", ");
         append_declaration(out, table, parameter->type, NULL);
     }
-    if (function->members.count)
+    if (parameters.count)
         text_append(out, variadic ? ", ...)" : ")");
     else
         text_append(out, variadic ? ")" : "void)");
@@ -67,10 +105,12 @@ static void append_declaration(text_buffer *out, const struct type_table *table,
 
     for (const struct type *type = type_at(table, id); type->target && type->kind != TYPE_TYPEDEF;
          type = type_at(table, type->target)) {
-        if (type->kind == TYPE_POINTER && binds_tighter_than_pointer(type_at(table, type->target)))
+        if (is_any_pointer(type) && binds_tighter_than_pointer(type_at(table, type->target)))
             text_append(out, ")");
         else if (type->kind == TYPE_FUNCTION)
             append_parameters(out, table, type);
+        else if (type->flags & FLAG_DESCRIPTOR)
+            append_rank(out, type);
         else if (type->flags & FLAG_UNBOUNDED)
             text_append(out, "[]");
         else if (is_plain_array(type))

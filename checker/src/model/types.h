@@ -43,6 +43,8 @@ struct kind_traits {
 
 extern const struct kind_traits kind_traits[TYPE_KIND_COUNT];
 
+enum { FORTRAN_RANK_LIMIT = 15 };
+
 enum encoding {
     ENCODING_NONE,
     ENCODING_SIGNED,
@@ -72,18 +74,27 @@ enum type_flag {
     FLAG_METHOD = 1 << 11, // its first parameter is `this`
     // Arrays.
     FLAG_DESCRIPTOR = 1 << 12, // Fortran's; `length` is the rank, or unbounded for any rank
+    FLAG_ALLOCATABLE = 1 << 23,
+    FLAG_ARRAY_POINTER = 1 << 24,
 
     // Where a struct or union is defined.
     FLAG_SYSTEM = 1 << 13,    // in a system header
-    FLAG_STANDARD = 1 << 14,  // in the C++ standard library; part_finish drops its members
+    FLAG_STANDARD = 1 << 14,  // and a C++ library's class there; part_finish drops its members
     FLAG_IN_SOURCE = 1 << 15, // a C++ class in a source file, which no program has seen
 
+    // Records with an unnamed bit-field, in the first or second eight bytes, that changes how they
+    // are passed.
+    FLAG_UNNAMED_BITS_LOW = 1 << 29,
+    FLAG_UNNAMED_BITS_HIGH = 1 << 30,
+
     // C++ classes.
-    FLAG_BY_REFERENCE = 1 << 16,   // passed as the address of a copy; part_finish derives it too
-    FLAG_PASSING_STATED = 1 << 17, // by the compiler, so it is not derived
-    FLAG_REUSES_TAIL = 1 << 18,    // not a POD, so derived classes use its tail padding; likewise
-    FLAG_SEALED = 1 << 19,         // no program can derive from it
-    FLAG_ABSTRACT = 1 << 20,       // known to be; gcc does not say
+    FLAG_CLASS = 1 << 16,        // says `class`, which only matters to its spelling
+    FLAG_BY_REFERENCE = 1 << 17, // passed as the address of a copy; members pass this on
+    FLAG_REUSES_TAIL = 1 << 18,  // not a POD, so derived classes use its tail padding; likewise
+    FLAG_SEALED = 1 << 19,       // no program can derive from it
+    FLAG_ABSTRACT = 1 << 20,     // known to be; gcc does not say
+    FLAG_DYNAMIC = 1 << 21,      // has a vtable; derived by part_finish
+    FLAG_PARTLY_KNOWN = 1 << 22, // holds a class that is only declared; likewise
 };
 
 enum role {
@@ -96,10 +107,11 @@ enum role {
     ROLE_CANDIDATE,  // type: one of several definitions that an incomplete tag may mean
     ROLE_OWNER,      // type: the class of a pointer to a member
     ROLE_DIMENSION,  // value, or `negative` for no bound; only while an array is being read
+    ROLE_REFERENCE,  // type: a parameter that is passed by address; only while it is being read
 
     // Among the features of a class, which take no fixed place in it.
     ROLE_VIRTUAL_BASE, // type
-    ROLE_VIRTUAL,      // signature as the name, slot as the value, and type without `this`
+    ROLE_VIRTUAL,      // signature as the name, type, and slot as the value unless `negative`
     ROLE_CONSTANT,     // name and value
     ROLE_ARGUMENT,     // type: one of the library's, which a standard class reaches
 };
@@ -140,7 +152,9 @@ struct type {
 
     // Derived by part_finish.
     uint32_t alignment;
-    type_id resolved; // without typedefs and qualifiers
+    uint64_t data_size;  // of a record as a base: no virtual bases, nor tail padding that is reused
+    uint32_t slot_count; // in its vtable, as far as its bases are known
+    type_id resolved;    // without typedefs and qualifiers
 };
 
 struct type_table {
@@ -231,6 +245,8 @@ static inline type_id edge_at(const struct type *type, size_t edge)
 
 static inline uint64_t member_bits(const struct type_table *table, const struct member *member)
 {
+    if (member->role == ROLE_BASE)
+        return 8 * type_resolved(table, member->type)->data_size;
     return member->bit_size ? member->bit_size : 8 * type_at(table, member->type)->size;
 }
 

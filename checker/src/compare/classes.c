@@ -1,0 +1,206 @@
+#include "compare/classes.h"
+
+#include "compare/match.h"
+#include "compare/tags.h"
+#include "compare/vtables.h"
+#include "model/classes.h"
+#include "model/mangling.h"
+#include "model/spelling.h"
+
+// Diamonds are listed once, and this bounds what is left.
+enum { ANCESTOR_LIMIT = 4096 };
+
+static const char *spell_bases(struct arena *arena, const struct type_table *table,
+                               const struct type *record)
+{
+    AUTO_VEC string_list bases = {0};
+    FOR_EACH (member, members_and_features(record))
+        if (is_base(member))
+            VEC_PUSH(bases, arena_printf(
+                                arena, "%s%s", member->role == ROLE_VIRTUAL_BASE ? "virtual " : "",
+                                spell_type(arena, table, type_at(table, member->type)->resolved)));
+    return bases.count ? summarise_list(arena, &bases) : NULL;
+}
+
+static void report_bases(struct differ *differ, uint32_t pair)
+{
+    const struct side *older = &differ->older, *newer = &differ->newer;
+    report_at(differ, (struct site){.pair = pair}, RULE_BASE_CHANGED,
+              spell_bases(differ->arena, older->table,
+                          type_at(older->table, pair_at(differ, pair)->old_type)),
+              spell_bases(differ->arena, newer->table,
+                          type_at(newer->table, pair_at(differ, pair)->new_type)));
+}
+
+// Depth first, as virtual bases are laid out.
+static void list_ancestors(const struct type_table *table, const struct type *record,
+                           struct name_map *all, type_list *virtual_bases)
+{
+    AUTO_VEC VEC(struct member) pending = {0};
+    CLEANUP(map_deinit) struct map seen = {0};
+    VEC_PUSH(pending, (struct member){.type = record->resolved});
+    while (pending.count && seen.count < ANCESTOR_LIMIT) {
+        struct member base = VEC_POP(pending);
+        const struct type *type = type_resolved(table, base.type);
+        if ((*map_slot(&seen, key_of_pair(base.role, type->resolved)))++)
+            continue;
+        if (type != record && type->name)
+            name_map_entry(all, type->name)->value = type->resolved;
+        if (base.role == ROLE_VIRTUAL_BASE)
+            VEC_PUSH(*virtual_bases, type->resolved);
+        for (size_t i = is_complete_record(type) ? members_and_features(type).count : 0; i--;)
+            if (is_base(&type->members.items[i]))
+                VEC_PUSH(pending, type->members.items[i]);
+    }
+}
+
+static bool has_exported_typeinfo(struct differ *differ, const struct type *record)
+{
+    const struct part *exports = differ->older.exports;
+    struct name_map *classes = &differ->classes_with_typeinfo;
+    if (exports && !classes->entries.count) {
+        name_map_entry(classes, "");
+        FOR_EACH (symbol, exports->symbols)
+            if (mangled_kind_of(symbol->name) == MANGLED_TYPEINFO && symbol->type &&
+                type_at(&exports->table, symbol->type)->name)
+                name_map_entry(classes, type_at(&exports->table, symbol->type)->name)->value = 1;
+    }
+    return name_map_get(classes, record->name);
+}
+
+static const struct member *next_virtual_base(const struct type *record, size_t *next)
+{
+    for (struct member_range features = features_of(record); *next < features.count;)
+        if (features.items[(*next)++].role == ROLE_VIRTUAL_BASE)
+            return &features.items[*next - 1];
+    return NULL;
+}
+
+static bool same_virtual_bases(const struct differ *differ, const struct type *older,
+                               const struct type *newer)
+{
+    for (size_t i = 0, j = 0;;) {
+        const struct member *before = next_virtual_base(older, &i),
+                            *after = next_virtual_base(newer, &j);
+        if (!before || !after)
+            return !before && !after;
+        if (!may_be_same_name(member_name(differ->older.table, before),
+                              member_name(differ->newer.table, after)))
+            return false;
+    }
+}
+
+static type_id find_ancestor(const struct name_map *ancestors, const char *name)
+{
+    type_id found = name ? name_map_get(ancestors, name) : NO_TYPE;
+    FOR_EACH (entry, ancestors->entries)
+        if (!found && may_be_same_name(entry->name, name))
+            found = entry->value;
+    return found;
+}
+
+static bool has_bases(const struct type *record)
+{
+    FOR_EACH (member, members_and_features(record))
+        if (is_base(member))
+            return true;
+    return false;
+}
+
+// The layout shows most changes of a base. `catch` and dynamic_cast go by its name.
+static struct class_changes compare_ancestry(struct differ *differ, uint32_t pair,
+                                             const struct type *older, const struct type *newer)
+{
+    struct class_changes changes = {.bases_changed = !same_virtual_bases(differ, older, newer)};
+    CLEANUP(name_map_deinit) struct name_map old_ancestors = {0}, new_ancestors = {0};
+    AUTO_VEC type_list old_virtual = {0}, new_virtual = {0};
+    list_ancestors(differ->older.table, older, &old_ancestors, &old_virtual);
+    list_ancestors(differ->newer.table, newer, &new_ancestors, &new_virtual);
+    FOR_EACH (base, members_and_features(older)) {
+        if (!is_base(base))
+            continue;
+        const char *name = member_name(differ->older.table, base);
+        type_id kept = find_ancestor(&new_ancestors, name);
+        if (kept)
+            match_types(differ, (struct site){.pair = pair, .member = name},
+                        type_at(differ->older.table, base->type)->resolved, kept, USE_BY_VALUE);
+        else if (older->flags & FLAG_DYNAMIC || has_exported_typeinfo(differ, older))
+            changes.bases_changed |=
+                !is_empty_class(type_resolved(differ->older.table, base->type)) ||
+                has_exported_typeinfo(differ, older);
+    }
+    FOR_EACH (id, old_virtual) {
+        const struct type *before = type_at(differ->older.table, *id);
+        const struct type *after =
+            type_at(differ->newer.table, find_ancestor(&new_ancestors, before->name));
+        changes.virtual_base_resized |= before->size && after->size && before->size != after->size;
+    }
+    if (changes.bases_changed)
+        report_bases(differ, pair);
+    return changes;
+}
+
+// A unit need not list a constant that it does not use, so one that is missing is no finding.
+static void compare_class_constants(struct differ *differ, uint32_t pair, const struct type *older,
+                                    const struct type *newer)
+{
+    CLEANUP(name_map_deinit) struct name_map numbers = {0};
+    FOR_EACH (feature, features_of(newer))
+        if (feature->role == ROLE_CONSTANT)
+            name_map_entry(&numbers, feature->name)->value =
+                (uint32_t)(feature - newer->members.items) + 1;
+    FOR_EACH (before, features_of(older)) {
+        uint32_t number = before->role == ROLE_CONSTANT ? name_map_get(&numbers, before->name) : 0;
+        const struct member *after = number ? &newer->members.items[number - 1] : NULL;
+        if (!after || (before->value == after->value && before->negative == after->negative))
+            continue;
+        const char *name = arena_printf(differ->arena, "%s::%s", older->name, before->name);
+        if (!strcasestr(before->name, "version") &&
+            !matches_any(&differ->patterns->ignored_constants, name))
+            report_named(differ, pair, RULE_CONSTANT_VALUE_CHANGED, name,
+                         spell_integer(differ->arena, before->value, before->negative),
+                         spell_integer(differ->arena, after->value, after->negative));
+    }
+}
+
+struct class_changes compare_classes(struct differ *differ, uint32_t pair)
+{
+    const struct type *older = type_at(differ->older.table, pair_at(differ, pair)->old_type);
+    const struct type *newer = type_at(differ->newer.table, pair_at(differ, pair)->new_type);
+    struct class_changes changes = {0};
+    if (has_bases(older) || has_bases(newer))
+        changes = compare_ancestry(differ, pair, older, newer);
+    if (!changes.bases_changed && older->flags & newer->flags & FLAG_DYNAMIC)
+        compare_vtables(differ, pair);
+    // Where both sides have C++ headers, their constants include these.
+    bool has_headers = differ->older.headers && differ->newer.headers &&
+                       differ->older.headers->measured & MEASURED_CXX;
+    if (older->feature_count && !has_headers)
+        compare_class_constants(differ, pair, older, newer);
+    return changes;
+}
+
+bool compare_arguments(struct differ *differ, uint32_t pair)
+{
+    const struct type *older = type_at(differ->older.table, pair_at(differ, pair)->old_type);
+    const struct type *newer = type_at(differ->newer.table, pair_at(differ, pair)->new_type);
+    if (!(older->flags & newer->flags & FLAG_STANDARD))
+        return false;
+    CLEANUP(name_map_deinit) struct name_map reached = {0};
+    FOR_EACH (argument, features_of(newer))
+        if (type_at(differ->newer.table, argument->type)->name)
+            name_map_entry(&reached, type_at(differ->newer.table, argument->type)->name)->value =
+                argument->type;
+    bool resized = false;
+    FOR_EACH (argument, features_of(older)) {
+        const struct type *before = type_at(differ->older.table, argument->type);
+        type_id after = before->name ? name_map_get(&reached, before->name) : NO_TYPE;
+        if (!after)
+            continue;
+        match_types(differ, (struct site){.pair = pair}, argument->type, after, USE_BY_NAME);
+        uint64_t size = type_at(differ->newer.table, after)->size;
+        resized |= before->size && size && before->size != size &&
+                   !is_opaque(differ, pair, before) && !differ->patterns->extensible_types.count;
+    }
+    return resized;
+}

@@ -1,0 +1,158 @@
+#include "dwarf/cxx_symbols.h"
+
+#include "model/mangling.h"
+
+enum { HAS_OWN_MEMBER = 1 << 0, IS_INSTANTIATED = 1 << 1 };
+
+struct facts {
+    const char *owner; // NULL if the symbol is not the library's C++
+    enum origin origin, owner_origin;
+    bool is_instance;          // of a class template or a function template
+    bool is_function_instance; // so no part of its class's instantiation
+};
+
+struct classifier {
+    struct part *part;
+    struct scope_index *index;
+    struct source_files *files;
+    struct arena arena;
+    struct facts *facts;
+    struct name_map owners; // HAS_OWN_MEMBER and IS_INSTANTIATED
+    struct map relocated_addresses;
+    bool relocations_tell;
+};
+
+static enum origin origin_of(struct classifier *classifier, struct die_ref entry)
+{
+    struct fault unreadable = {0};
+    struct die die;
+    return entry.at && die_read(&die, entry, &unreadable)
+               ? declaring_file_of(classifier->files, &die).origin
+               : ORIGIN_UNKNOWN;
+}
+
+static bool is_vague(const struct symbol *symbol)
+{
+    return symbol->weak || mangled_kind_of(symbol->name) == MANGLED_HELPER;
+}
+
+static void gather_facts(struct classifier *classifier, struct symbol *symbol,
+                         struct definition *definition, struct facts *facts)
+{
+    facts->origin = origin_of(classifier, definition->entry);
+    if (is_vague(symbol) && facts->origin == ORIGIN_SYSTEM) {
+        symbol->is_copy = symbol->is_internal = true;
+        return;
+    }
+    const char *owner = symbol_owner(&classifier->arena, symbol->name);
+    struct die_ref entry =
+        *owner ? find_definition_by_name(classifier->index, owner) : (struct die_ref){0};
+    facts->owner_origin = origin_of(classifier, entry);
+    if (is_class_data(symbol->name))
+        *definition = (struct definition){.entry = entry, .scope = entry.unit, .external = true};
+    bool is_undescribed = facts->origin == ORIGIN_UNKNOWN;
+    if (is_vague(symbol) && is_undescribed &&
+        (facts->owner_origin == ORIGIN_SYSTEM ||
+         (!facts->owner_origin && is_standard_name(owner) && !symbol->version))) {
+        symbol->is_copy = symbol->is_internal = true;
+        return;
+    }
+    facts->owner = owner;
+    const char *name = symbol->weak && !is_class_data(symbol->name)
+                           ? demangle_without_parameters(&classifier->arena, symbol->name)
+                           : NULL;
+    struct qualified_name split = name_split(name ? name : "");
+    facts->is_function_instance = ends_with(split.last, ">") && strchr(split.last, '<') &&
+                                  !same_text(split.last, "operator<=>");
+    facts->is_instance = strchr(owner, '<') || facts->is_function_instance;
+}
+
+// A compiler emits a copy only if the unit uses it, and that use takes a dynamic relocation. The
+// variants of a constructor come together.
+static bool is_unused(const struct classifier *classifier, const struct symbol *symbol)
+{
+    return classifier->relocations_tell && mangled_kind_of(symbol->name) == MANGLED_ORDINARY &&
+           !map_get(&classifier->relocated_addresses, symbol->address) &&
+           !is_constructor_or_destructor(symbol->name);
+}
+
+// -Bsymbolic-functions leaves no mark, but for copies that no relocation names.
+static void weigh_relocations(struct classifier *classifier)
+{
+    size_t used = 0, unused = 0;
+    for (size_t i = 0; i < classifier->part->symbols.count; i++) {
+        const struct symbol *symbol = &classifier->part->symbols.items[i];
+        if (symbol->relocated)
+            *map_slot(&classifier->relocated_addresses, symbol->address) = 1;
+        if (symbol->kind != SYMBOL_FUNCTION)
+            continue;
+        used += symbol->relocated && symbol->weak;
+        unused += !symbol->relocated && symbol->weak && !classifier->facts[i].is_instance &&
+                  classifier->facts[i].origin != ORIGIN_SOURCE;
+    }
+    classifier->relocations_tell = used || !unused;
+}
+
+static void classify_member(struct classifier *classifier, struct symbol *symbol,
+                            const struct facts *facts)
+{
+    bool unused = symbol->weak && is_unused(classifier, symbol);
+    bool is_of_template = strchr(facts->owner, '<');
+    // What a source file defines, programs cannot have a copy of; but they may never have seen it.
+    bool is_offered = facts->origin == ORIGIN_SOURCE &&
+                      (unused || (is_of_template && !facts->is_function_instance &&
+                                  facts->owner_origin == ORIGIN_HEADER));
+    symbol->is_copy = is_vague(symbol) && !is_offered;
+    symbol->is_explicit = symbol->is_copy && facts->is_instance && unused;
+    if (mangled_kind_of(symbol->name) == MANGLED_ORDINARY)
+        name_map_entry(&classifier->owners, facts->owner)->value |=
+            (symbol->is_copy ? 0 : HAS_OWN_MEMBER) |
+            (symbol->is_explicit && is_of_template && !is_data(symbol) &&
+                     !facts->is_function_instance
+                 ? IS_INSTANTIATED
+                 : 0);
+}
+
+static void classify_dependent(struct classifier *classifier, struct symbol *symbol,
+                               const struct facts *facts)
+{
+    enum mangled_kind kind = mangled_kind_of(symbol->name);
+    uint32_t owner = name_map_get(&classifier->owners, facts->owner);
+    if (kind == MANGLED_HELPER)
+        return;
+    // Exceptions and casts may compare a typeinfo's address. A pointer's or a lambda's is
+    // incidental.
+    bool names_class = kind == MANGLED_TYPEINFO && !strpbrk(facts->owner, "<*({");
+    if (is_class_data(symbol->name) && (names_class || owner & HAS_OWN_MEMBER))
+        symbol->is_copy = false;
+    // Several versions show that someone chose the exports.
+    bool is_listed = symbol->version && classifier->part->versions.count > 1 &&
+                     (facts->is_instance || is_class_data(symbol->name));
+    symbol->is_explicit |=
+        symbol->is_copy && (is_listed || (owner & IS_INSTANTIATED && !facts->is_function_instance));
+}
+
+void classify_cxx_symbols(struct part *part, struct definitions *definitions,
+                          struct scope_index *index, struct source_files *files,
+                          type_list *of_source_classes)
+{
+    AUTO_FREE struct facts *facts = allocate(part->symbols.count, sizeof *facts);
+    struct classifier classifier = {part, index, files, .facts = facts};
+    struct symbol *symbols = part->symbols.items;
+    for (uint32_t i = 0; i < part->symbols.count; i++) {
+        if (symbol_language(symbols[i].name) == LANGUAGE_CXX)
+            gather_facts(&classifier, &symbols[i], &definitions->by_symbol[i], &facts[i]);
+        if (facts[i].owner && facts[i].owner_origin == ORIGIN_SOURCE)
+            VEC_PUSH(*of_source_classes, i);
+    }
+    weigh_relocations(&classifier);
+    for (size_t i = 0; i < part->symbols.count; i++)
+        if (facts[i].owner)
+            classify_member(&classifier, &symbols[i], &facts[i]);
+    for (size_t i = 0; i < part->symbols.count; i++)
+        if (facts[i].owner)
+            classify_dependent(&classifier, &symbols[i], &facts[i]);
+    arena_deinit(&classifier.arena);
+    name_map_deinit(&classifier.owners);
+    map_deinit(&classifier.relocated_addresses);
+}

@@ -1,0 +1,11 @@
+// The entries that mean something else in Fortran, or that only it has.
+#pragma once
+
+#include "dwarf/describe.h"
+
+// False for any other entry. A common block is described as a struct, without its size.
+bool describe_fortran(const struct die *die, struct description *description,
+                      struct member_stack *stack);
+
+// Modules may each have a type of one name and size, and a unit that uses one does not say which.
+uint64_t hash_components(const struct die *derived_type);

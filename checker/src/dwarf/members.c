@@ -1,0 +1,64 @@
+#include "dwarf/members.h"
+
+#include <dwarf.h>
+
+struct die_ref inherited_type(const struct die *die)
+{
+    struct die room;
+    const struct die *found = die_find_attribute(die, ATTR_TYPE, &room);
+    return found ? die_reference(found, ATTR_TYPE) : (struct die_ref){0};
+}
+
+uint32_t alignment_of(const struct die *die)
+{
+    uint64_t alignment = die_has(die, ATTR_ALIGNMENT) ? die_number(die, ATTR_ALIGNMENT) : 0;
+    if (alignment > 1U << 31 || alignment & (alignment - 1))
+        fault_set(die->fault, die->ref, "an alignment is not a power of two");
+    return (uint32_t)alignment;
+}
+
+static bool member_byte_offset(const struct die *die, uint64_t *offset)
+{
+    struct cursor expression;
+    if (!die_has(die, ATTR_LOCATION) || die_is_constant(die, ATTR_LOCATION)) {
+        *offset = die_offset(die, ATTR_LOCATION);
+        return true;
+    }
+    if (!die_block(die, ATTR_LOCATION, &expression) ||
+        read_fixed(&expression, 1) != DW_OP_plus_uconst)
+        return false;
+    *offset = read_uleb(&expression);
+    return true;
+}
+
+void describe_member(const struct die *die, struct member_stack *stack)
+{
+    uint64_t offset;
+    if (!member_byte_offset(die, &offset)) {
+        fault_set(die->fault, die->ref, "a member's offset is not a constant");
+        return;
+    }
+    struct member member = {.role = die->tag == DW_TAG_inheritance ? ROLE_BASE : ROLE_FIELD,
+                            .name = die_string(die, ATTR_NAME),
+                            .bit_offset = 8 * offset,
+                            .declared_alignment = alignment_of(die)};
+    if (member.name && !*member.name)
+        member.name = NULL;
+    if (die_has(die, ATTR_BIT_SIZE)) {
+        // An unnamed bit-field is only padding, and not every compiler lists it.
+        if (!member.name)
+            return;
+        member.bit_size = (uint32_t)die_number(die, ATTR_BIT_SIZE);
+        member.bit_offset += die_number(die, ATTR_DATA_BIT_OFFSET);
+    }
+    // Before DWARF 4, bits count from the most significant one of a unit of storage.
+    if (die_has(die, ATTR_BIT_OFFSET)) {
+        uint64_t from_top = die_number(die, ATTR_BIT_OFFSET);
+        member.bit_offset += die->ref.unit->file->big_endian
+                                 ? from_top
+                                 : 8 * die_number(die, ATTR_BYTE_SIZE) - from_top - member.bit_size;
+    }
+    if (!die_has(die, ATTR_TYPE))
+        fault_set(die->fault, die->ref, "a member has no type");
+    push_member(stack, member, die_reference(die, ATTR_TYPE));
+}

@@ -1,0 +1,26 @@
+// The members of a type while it is being read.
+#pragma once
+
+#include "dwarf/die.h"
+
+// Grows and shrinks like a stack, as descriptions nest. The two lists are in step.
+struct member_stack {
+    VEC(struct member) members;
+    VEC(struct die_ref) types; // no entry stands for void, or for an enumerator's lack of a type
+};
+
+static inline void push_member(struct member_stack *stack, struct member member,
+                               struct die_ref type)
+{
+    VEC_PUSH(stack->members, member);
+    VEC_PUSH(stack->types, type);
+}
+
+// Pushes a data member or a base that has a fixed place, unless it is only padding.
+void describe_member(const struct die *die, struct member_stack *stack);
+
+// The type that a variable, parameter or function has, from whichever entry states it.
+struct die_ref inherited_type(const struct die *die);
+
+// What the source asks for, or 0.
+uint32_t alignment_of(const struct die *die);

@@ -1,0 +1,37 @@
+// The files that entries are declared in, from the headers of the line tables.
+#pragma once
+
+#include "dwarf/die.h"
+
+enum origin { ORIGIN_UNKNOWN, ORIGIN_SOURCE, ORIGIN_HEADER, ORIGIN_SYSTEM };
+
+struct source_file {
+    const char *folder, *name; // as the table has them
+    const char *path;          // NULL until it is asked for
+    enum origin origin;
+    bool is_owned;
+};
+
+struct file_range {
+    size_t first, count;
+};
+
+// Zeroed is empty. One thread uses it.
+struct source_files {
+    // If set, it accepts the library's own headers, wherever they are installed.
+    bool (*owns_file)(const void *context, const char *path);
+    const void *context;
+
+    struct arena arena;
+    struct map table_numbers; // by address
+    VEC(struct file_range) tables;
+    VEC(struct source_file) files;
+};
+
+void source_files_deinit(struct source_files *files);
+
+// Follows origins and specifications. A table that cannot be read gives ORIGIN_UNKNOWN.
+struct source_file declaring_file_of(struct source_files *files, const struct die *die);
+
+// Whether a compiler takes the file as a unit of C, C++ or Fortran.
+bool is_source_name(const char *name);
