@@ -75,7 +75,7 @@ static type_id add_use(struct converter *converter, const struct type *tag,
 // Classes of one name can differ in source files, and under ABI tags, which DWARF leaves out.
 static uint64_t identity_of(struct converter *converter, const struct die *definition, type_id tag)
 {
-    uint64_t identity = hash_mix(tag, die_number(definition, ATTR_BYTE_SIZE));
+    uint64_t identity = hash_mix(hash_mix(1, tag), die_number(definition, ATTR_BYTE_SIZE));
     if (converter->language == LANGUAGE_FORTRAN)
         return hash_mix(identity, hash_components(definition));
     struct source_file file = declaring_file_of(&converter->files, definition);
