@@ -66,9 +66,9 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     env:
-      AGAINST: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+      BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
     steps:
-      - run: apt-get update && apt-get install -y ca-certificates git make
+      - run: apt-get update && apt-get install -y ca-certificates git jq make
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
@@ -78,10 +78,12 @@ jobs:
           pattern: cell-*
           merge-multiple: true
           path: measured
-      - run: make abi-check MEASURED=measured
+      - run: |
+          target=$(ci/github/merge-target "$BASE")
+          make abi-check MEASURED=measured AGAINST="$target"
       - run: make report-check
       - if: always() && hashFiles('build/reports/abi-check.md') != ''
-        run: cat build/reports/abi-check.md >>"$GITHUB_STEP_SUMMARY"
+        run: cat build/reports/abi-check*.md >>"$GITHUB_STEP_SUMMARY"
       - if: always()
         uses: actions/upload-artifact@v7
         with:

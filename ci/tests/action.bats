@@ -29,3 +29,47 @@ setup() {
     run -1 "$ROOT/ci/github/action/check"
     grep -q 'struct box' summary
 }
+
+commit() {
+    git -c user.name=test -c user.email=test@example.invalid commit -qam "$1"
+}
+
+@test "action: the SARIF for GitHub has the open findings, and not the waived ones" {
+    build 'struct box { int width, height; }; int area(struct box *); enum { KEPT = 1 }; enum { WAIVED = 1 };'
+    "$ABIGATE" accept
+    build 'struct box { int width, height; }; int area(struct box *); enum { KEPT = 2 }; enum { WAIVED = 2 };'
+    printf '%s\n' '[waiver w]' 'rule = enumerator-value-changed' subject=WAIVED old=1 new=2 reason=test >>abigate.ini
+    run -1 "$ABIGATE" check --format sarif -o plain.sarif
+    [ "$(jq '[.runs[].results[] | select(.suppressions)] | length' plain.sarif)" -eq 1 ]
+    run -1 "$ROOT/ci/github/action/check"
+    jq -e '[.runs[].results[] | select(.suppressions | not)] == input.runs[0].results' plain.sarif reports/abi-check.sarif
+    grep -q KEPT reports/abi-check.sarif
+}
+
+@test "action: a pull request is compared with the commit that it merges into, not with a stale base.sha" {
+    stale=$(git rev-parse HEAD)
+    build 'struct box { int width, height; }; int area(struct box *); enum { ADDED = 1 };'
+    "$ABIGATE" accept
+    commit 'the target moves on'
+    target=$(git rev-parse HEAD)
+    git checkout -q "$stale" -- .
+    commit 'the request takes ADDED away again, baseline and all'
+    head=$(git rev-parse HEAD)
+    git checkout -q --detach "$target"
+    git -c user.name=test -c user.email=test@example.invalid merge -q --no-ff -m merge "$head"
+    jq -n --arg base "$stale" --arg head "$head" '{pull_request: {base: {sha: $base}, head: {sha: $head}}}' >event
+    AGAINST=$stale GITHUB_EVENT_PATH='' run -0 "$ROOT/ci/github/action/check"
+    AGAINST=$stale GITHUB_EVENT_PATH=event run -1 "$ROOT/ci/github/action/check"
+    [[ $output == *ADDED* ]]
+    # A commit that the user chose, and a checkout of the branch itself, are left alone.
+    [ "$(GITHUB_EVENT_PATH=event "$ROOT/ci/github/merge-target" v1.0)" = v1.0 ]
+    git checkout -q "$head"
+    [ "$(GITHUB_EVENT_PATH=event "$ROOT/ci/github/merge-target" "$stale")" = "$stale" ]
+}
+
+@test "action: a checkout that belongs to another user, as in a container, is checked" {
+    export GIT_TEST_ASSUME_DIFFERENT_OWNER=1 HOME=$PWD GITHUB_WORKSPACE=$PWD
+    run -2 "$ABIGATE" check --against HEAD
+    AGAINST=HEAD run -0 "$ROOT/ci/github/action/check"
+    [ ! -e .gitconfig ]
+}

@@ -1,5 +1,5 @@
 name: abigate
-description: Fails when a C library's ABI breaks, or drifts from its committed baselines.
+description: Fails when a library's ABI breaks, or drifts from its committed baselines.
 
 inputs:
   config:

@@ -10,7 +10,7 @@ setup_file() {
         PATH+=:$(with_library 'install_linters() {
             micromamba create --yes --prefix "$PWD/tools" --channel conda-forge "$@"
         }
-        cached linters "" install_linters actionlint check-jsonschema')/tools/bin
+        cached linters install_linters actionlint check-jsonschema')/tools/bin
     fi
 }
 
@@ -27,8 +27,8 @@ user_workflow() {
         steps: [{uses: "./action", with: {($input): "value"}}]}}}' >.github/workflows/user.yml
 }
 
-@test "workflows: actionlint accepts the GitHub workflow" {
-    cp "$ROOT/ci/github/abi.yml" .github/workflows
+@test "workflows: actionlint accepts the GitHub workflows" {
+    cp "$ROOT"/ci/github/*.yml .github/workflows
     actionlint
 }
 
@@ -41,6 +41,6 @@ user_workflow() {
     [[ $output == *'"against", "config", "reports"'* ]]
 }
 
-@test "workflows: the GitLab template fits GitLab's schema" {
-    check-jsonschema --builtin-schema vendor.gitlab-ci "$ROOT/ci/gitlab/abi.yml"
+@test "workflows: the GitLab templates fit GitLab's schema" {
+    check-jsonschema --builtin-schema vendor.gitlab-ci "$ROOT"/ci/gitlab/*.yml
 }
