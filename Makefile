@@ -66,14 +66,15 @@ census: build/abigate packages ## Debian 12's MPI packages on stock and fixed 5.
 layout-diff: build/abigate ## Two cells' layouts side by side: OLD=cell NEW=cell [TYPE=...]
 	@ci/layout-diff
 
-report: build/abigate ## Write the v4 -> v5 reports in reports/ from the baselines
+report: build/abigate ## Write the v4 -> v5 and headroom reports in reports/ from the baselines
 	@ci/report write
 
 report-check: build/abigate ## Fail if reports/ is stale
 	@ci/report check
 
-release-report: build/abigate packages-gate ## Compare the releases' whole installs, with Fortran, into reports/
+release-report: build/abigate packages ## Compare the releases' whole installs, and later releases, into reports/
 	@ci/report releases
+	@ci/report ahead
 
 test: build/abigate packages core ## The tests of the checker, the gate and the core fixes
 	@ci/run-tests make:checker-test bats:ci/tests bats:core-fixes/tests

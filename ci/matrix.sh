@@ -31,6 +31,11 @@ declare -A VARIANT_FLAGS=(
 )
 declare -A VARIANT_CFLAGS=([basic]="-g -O2" [extras]="-g -O0" [all]="-g -O2")
 
+# The libraries that a program of the oldest release may link, and the headers that say which of their
+# exports are public. The others have no such headers, so all of theirs are.
+BINDING_LIBRARIES=(libmpi libmpi_cxx libmpi_mpifh libmpi_usempi_ignore_tkr libmpi_usempif08 liboshmem)
+declare -A BINDING_HEADERS=([libmpi]="mpi.h mpi-ext.h" [liboshmem]="shmem.h shmemx.h pshmem.h pshmemx.h")
+
 # The releases, oldest first, and these facts about each:
 RELEASES=()
 declare -A DEBIAN_SUITE    # where Debian keeps the upstream tarball
@@ -57,6 +62,7 @@ UNUSED_BUNDLES[4.1.4]="opal/mca/event/libevent2022/libevent opal/mca/pmix/pmix3x
 RUNTIME_FLAGS[4.1.4]="--with-pmix=@PMIX@"
 RELEASE_VARIANT[4.1.4-extras]=--enable-mpi-cxx
 RELEASE_VARIANT[4.1.4-all]="--enable-mpi-cxx --enable-mca-dso"
+VARIANT_CFLAGS[4.1.4-all]="-g -O0" # it is only there to be read
 LIBRARY_CELLS+=(4.1.4-plain)
 STOCK_CELLS+=(4.1.4-plain)
 
@@ -74,3 +80,7 @@ LIBRARY_CELLS+=(5.0.7-debug-ulfm-peruse)
 STOCK_CELLS+=(5.0.7-plain 5.0.7-ulfm)
 # Its configure refuses 32-bit targets.
 UNSUPPORTED_CROSS+=(5.0.7-i686)
+
+# `make release-report` finds the next major release there, and the newest one in its own suite.
+AHEAD_DEBIAN_SUITE=sid
+AHEAD_DEBIAN_PACKAGES=(libopenmpi40 libopenmpi-dev)

@@ -59,7 +59,7 @@ cached() {
 locked() (
     exec {lock}>"$1"
     if ! flock --nonblock "$lock"; then
-        say "  $2: waiting for another run"
+        progress "$2: waiting for another run"
         flock "$lock"
     fi
     "${@:3}"
@@ -69,7 +69,7 @@ locked() (
 fill_entry() {
     local started=$SECONDS
     [[ ! -e $1/.complete ]] || return 0
-    say "  $2: started"
+    progress "$2$(expected_time "$2")"
     rm -rf "$1"
     mkdir "$1"
     echo "$3" >"$1.sh"
@@ -79,5 +79,5 @@ fill_entry() {
         die "$2 failed. The whole log is $1.log"
     fi
     touch "$1/.complete"
-    say "  $2: done in $((SECONDS - started)) s"
+    record_time "$2" $((SECONDS - started))
 }

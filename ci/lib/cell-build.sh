@@ -40,8 +40,7 @@ cell_pmix() {
         system_pmix
         return
     fi
-    hash=$(grep -F "  ./$folder/" "$3/all" | digest) ||
-        die "the source has no $folder. In a git clone, run: git submodule update --init --recursive"
+    hash=$(grep -F "  ./$folder/" "$3/all" | digest) || die "the source has no $folder"
     entry=$(cached "pmix-$1" build_pmix "$hash" "$4" "$CC" -- "$2/src/$folder")
     echo "$entry/inst"
 }
@@ -60,7 +59,7 @@ build_pmix() {
 # cell_headers CELL CONFIGURED TREE: prints a folder with the public headers as installed, in include/,
 # and all that it takes to compile the private ones: src/, build/, and the files cflags and include-path.
 cell_headers() {
-    cached "headers-$1" export_headers "$2" "$3"
+    quietly cached "headers-$1" export_headers "$2" "$3"
 }
 
 # cell_library CELL CONFIGURED TREE: prints a folder with libmpi.so.
@@ -84,7 +83,7 @@ make_variable() {
 export_headers() {
     local folder flag flags
     copy_configured "$1" "$2"
-    write_templates '\.h(:|$)|^ompi/(include/|mpiext/[^/]*/c/)?Makefile$'
+    write_templates '\.h(:|$)|^ompi/(include/|mpiext/[^/]*/c/.*)?Makefile$'
     for folder in include $(make_variable '$(OMPI_MPIEXT_C_DIRS)'); do
         run_make -C "ompi/$folder" install-data DESTDIR="$PWD/staged" MANS= man_MANS= nodist_man_MANS=
     done

@@ -47,6 +47,7 @@ scratch_folder() {
 
 source "$ROOT/ci/matrix.sh"
 source "$ROOT/ci/lib/cells.sh"
+source "$ROOT/ci/lib/progress.sh"
 source "$ROOT/ci/lib/cache.sh"
 source "$ROOT/ci/lib/debian.sh"
 source "$ROOT/ci/lib/source.sh"

@@ -45,7 +45,7 @@ configured_install() {
     index=$(tree_index "$3" "$1")
     tools=$(toolchain "${compilers[@]}")
     cached "configure-$1-$2" configure_install "$(digest <"$index/configure")" "$tools" \
-        "$flags" "$CC" "${VARIANT_CFLAGS[$2]}" -- "$3"
+        "$flags" "$CC" "${VARIANT_CFLAGS[$1-$2]:-${VARIANT_CFLAGS[$2]}}" -- "$3"
 }
 
 # configure_install SOURCE-HASH TOOLCHAIN FLAGS COMPILER CFLAGS TREE

@@ -18,7 +18,7 @@ download_tarball() {
 stock_tree() {
     local download
     download=$(tarball "$1")
-    cached "source-$1" unpack_tarball "$download/source.tar.xz" "${TARBALL_SHA256[$1]}"
+    quietly cached "source-$1" unpack_tarball "$download/source.tar.xz" "${TARBALL_SHA256[$1]}"
 }
 
 # unpack_tarball FILE SHA256
@@ -55,7 +55,7 @@ patched_tree() {
     for file in "${@:3}"; do
         patches+=("${file##*/}" "$(cat "$file")")
     done
-    cached "patch-$1" apply_patches "$2" "${patches[@]}"
+    quietly cached "patch-$1" apply_patches "$2" "${patches[@]}"
 }
 
 # apply_patches TREE [NAME TEXT]...
@@ -103,7 +103,7 @@ source_files() (
 # and the templates that copy_configured fills in for each tree, so most patches need no new checks.
 # ci/tests/full/configure.bats watches configure to keep this true.
 tree_index() {
-    cached "index-$2" list_sources "$1"
+    quietly cached "index-$2" list_sources "$1"
 }
 
 list_sources() {

@@ -61,6 +61,16 @@ wait_until() {
     [[ $output == *"unkeyed: unbound variable"* ]]
 }
 
+@test "cache: a step prints one line, which gives the time that the like of it took before" {
+    run -0 --separate-stderr with_library "$RECIPE; cached build-1.0-plain recipe a"
+    # shellcheck disable=SC2154 # set by run
+    [ "$stderr" = "build-1.0-plain" ]
+    run -0 --separate-stderr with_library "$RECIPE; record_time build-1.0-debug 100; cached build-1.0-ulfm recipe a"
+    [ "$stderr" = "build-1.0-ulfm, about 2 min" ]
+    run -0 --separate-stderr with_library "$RECIPE; quietly cached build-1.0-plain recipe b"
+    [ -z "$stderr" ]
+}
+
 @test "cache: a recipe stops at its first error, shows its log's end, and is not kept" {
     script='broken() { echo run >>"$RUNS"; seq 100; false; echo went on; }; entry=$(cached thing broken)'
     run -2 with_library "$script"

@@ -38,3 +38,12 @@ selected() {
     FULL=all run -2 with_library 'is_on FULL'
     [[ $output == *"use FULL=1 or FULL=0"* ]]
 }
+
+@test "cells: a user's config has the pads and promises of that release alone" {
+    run -0 with_library 'source "$ROOT/ci/lib/user-policy.sh"; release_policy 4.1.4 "${PROMISES[4.1.4]}"'
+    [ "$(grep -c '^\[pad ' <<<"$output")" -eq 10 ]
+    [ "$(grep -E '^(\[promise|targets)' <<<"$output")" = $'[promise v4]\ntargets = 4.*' ]
+    run -0 with_library 'source "$ROOT/ci/lib/user-policy.sh"; release_policy 5.0.7 ""'
+    [ "$(grep -c '^\[pad ' <<<"$output")" -eq 11 ]
+    [[ $output == *"[public]"*"[track]"* && $output != *"[promise"* ]]
+}

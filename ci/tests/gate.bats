@@ -13,7 +13,7 @@ setup() {
         "4.1.4-debug 440 512 4.1.4-plain 352 512" ]
     [ "$(report '[.sections[] | select(any(.limits[]; test("exports"))) | .target] | unique[]')" = 4.1.4-debug ]
     run -0 gate check CELLS='4.1.4-plain 4.1.4-debug'
-    [[ $output != *started* ]]
+    [[ $output != *configure-* && $output != *libmpi-* ]]
 }
 
 @test "gate: the stock baselines show the 44 lost functions, and no other lost symbol" {
@@ -84,6 +84,35 @@ setup() {
     run -1 gate check "${mine[@]}" BASELINES='my baselines'
     [[ $output == *MPI_FRESH* ]]
     run -0 gate check "${mine[@]}"
+}
+
+@test "gate: in a repository with its own baselines, one run checks drift, the promise and the target" {
+    cp -r "$(with_library 'stock_tree 5.0.7')/src" ompi
+    touch ompi/configure
+    header=ompi/ompi/include/mpi.h.in
+    mine=(OMPI_SRC=ompi BASELINES=ompi/contrib/abi CELLS=5.0.7-plain)
+    sed -i 's/^#define MPI_ANY_TAG .*/&\n#define MPI_FRESH 77/' $header
+    run -0 gate accept "${mine[@]}"
+    git -C ompi init -q
+    git -C ompi add contrib/abi
+    git -C ompi -c user.name=test -c user.email=test@example.invalid commit -qm baselines
+    run -0 gate check "${mine[@]}" AGAINST=HEAD
+    [[ $output != *source-user* && $output != *configure-* ]]
+
+    # A branch that rewrites its own baselines.
+    sed -i -E 's/(define MPI_FRESH) 77/\1 78/; s/(define MPI_ANY_TAG +)-1/\1-7/' $header
+    sed -i -E '/ MPI_FRESH /s/77/78/; / MPI_ANY_TAG /s/-1/-7/' ompi/contrib/abi/5.0.7-plain.abi
+    run -1 gate check "${mine[@]}"
+    [ "$(failing constant-value-changed .subject)" = MPI_ANY_TAG ]
+    run -1 gate check "${mine[@]}" AGAINST=HEAD
+    [ "$(failing constant-value-changed .subject)" = "MPI_ANY_TAG MPI_FRESH" ]
+
+    # Baselines with no config beside them are judged by ours, which no commit of theirs has.
+    rm ompi/contrib/abi/{abigate.ini,stock-*}
+    run -1 gate check "${mine[@]}"
+    [ "$(failing constant-value-changed .subject)" = MPI_ANY_TAG ]
+    run -2 gate check "${mine[@]}" AGAINST=HEAD
+    [[ $output == *"AGAINST needs ompi/contrib/abi/abigate.ini"* ]]
 }
 
 @test "gate: layout-diff works from the baselines alone, and lists the cells for a wrong name" {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # the stand-ins are expanded by the shell that runs them
 # The package set-up, with stand-ins for apt-get and sudo, and the test runner.
 
 load helpers
@@ -6,7 +7,7 @@ load helpers
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     mkdir bin suite
-    printf '#!/bin/sh\necho "apt-get $*"\n' >bin/apt-get
+    printf '#!/bin/sh\necho "apt-get $*" | tee -a calls\nexit "${APT_STATUS:-0}"\n' >bin/apt-get
     printf '#!/bin/sh\nshift "%s"\nexec "$@"\n' "\$(echo \"\$1\" | grep -c '^--')" >bin/sudo
     chmod +x bin/*
     export PATH=$PWD/bin:$PATH PACKAGE_LIST=$PWD/packages
@@ -20,8 +21,13 @@ setup() {
 
 @test "setup: it names and installs only what is missing, and a group only on request" {
     run -0 "$ROOT/ci/setup" test extra
-    [ "${lines[0]}" = "Installing with apt-get: abigate-test-extra" ]
-    [[ ${lines[-1]} == "apt-get "*" install --yes --no-install-recommends abigate-test-extra" ]]
+    [ "$output" = "Installing with apt-get: abigate-test-extra" ]
+    [[ $(tail -n 1 calls) == "apt-get "*" install --yes --no-install-recommends abigate-test-extra" ]]
+}
+
+@test "setup: apt's own output is shown when it fails" {
+    APT_STATUS=100 run -2 "$ROOT/ci/setup" extra
+    [[ $output == *"apt-get "*" install "*"could not be installed" ]]
 }
 
 @test "setup: without root or sudo, it prints what to install" {
@@ -34,4 +40,13 @@ setup() {
     printf '@test "%s" { %s; }\n' good true bad false >suite/one.bats
     PATH=${PATH//"$BATS_LIBEXEC":/} run -1 "$ROOT/ci/run-tests" "bats:$PWD/suite" "bats:$PWD/bin" step:no-such-target step:help
     [ "${lines[-1]}" = "2 passed, 3 failed" ]
+}
+
+@test "standard-exports: it names each export that is not the standard's" {
+    gcc -shared -x c -o clean.so - <<<'void MPI_Init(void) {} void PMPI_Init(void) {} static int hidden;'
+    gcc -shared -x c -o leaky.so - <<<'void MPI_Init(void) {} int ompi_MPI_leak;'
+    run -0 "$ROOT/ci/standard-exports" clean.so
+    run -1 "$ROOT/ci/standard-exports" leaky.so
+    [ "${lines[*]:1}" = ompi_MPI_leak ]
+    run -2 "$ROOT/ci/standard-exports" packages
 }

@@ -115,3 +115,12 @@ configure_key() {
     cd "$(user stock/src)/src"
     [ "$(find . -name static-components.h)" = ./opal/mca/shipped/base/static-components.h ]
 }
+
+@test "source: baselines and a cache that lie in the user's tree are no part of its source" {
+    tree=$(user stock/src)
+    export ABIGATE_CACHE=$PWD/stock/src/.cache
+    mkdir -p stock/src/contrib/abi "$ABIGATE_CACHE"
+    touch -d '+1 hour' stock/src/contrib/abi/new.abi "$ABIGATE_CACHE/Makefile.am"
+    inner=$(with_library 'user_tree stock/src stock/src/contrib/abi')
+    [ "${inner##*/}" = "${tree##*/}" ]
+}

@@ -63,12 +63,27 @@ copy_pristine() {
     [ -z "$(find source -newer before)" ]
 }
 
-@test "gate: a git clone, which has no configure, is checked" {
-    copy_pristine 4.1.4
+# As upstream's: nothing that autogen.pl writes is committed, and the bundled PMIx is a submodule.
+@test "gate: a git clone, which has no configure, is checked once it has its submodules" {
+    export GIT_CONFIG_GLOBAL=$PWD/gitconfig
+    printf '[user]\nname=test\nemail=test@example.invalid\n[protocol "file"]\nallow=always\n' >gitconfig
+    copy_pristine 5.0.7
+    find source -path source/3rd-party/romio341 -prune -o \
+        \( -name configure -o -name Makefile.in -o -name aclocal.m4 \) -type f -exec rm {} +
+    mv source/3rd-party/openpmix .
+    git -C openpmix init -q
+    git -C openpmix add --force .
+    git -C openpmix commit -qm pmix
     git -C source init -q
-    find source \( -name configure -o -name Makefile.in \) -type f ! -path '*/romio/*' ! -path '*/pmix/pmix3x/pmix/*' \
-        ! -path '*/libevent/*' -delete
-    run -0 gate check OMPI_SRC=source CELLS=4.1.4-debug
-    [ "$(report '.pads[] | select(.pad == "communicator") | .used')" -eq 440 ]
-    [ ! -e source/configure ]
+    git -C source submodule add -q "$PWD/openpmix" 3rd-party/openpmix
+    git -C source add --force .
+    git -C source commit -qm ompi
+
+    git clone -q source clone
+    run -2 gate check OMPI_SRC=clone CELLS=5.0.7-plain
+    [[ $output == *"git submodule update --init --recursive"* ]]
+    git -C clone submodule update -q --init --recursive
+    run -0 gate check OMPI_SRC=clone CELLS=5.0.7-plain
+    [ "$(report '.pads[] | select(.pad == "communicator") | .used')" -eq 352 ]
+    [ -z "$(git -C clone status --porcelain --ignored)" ]
 }
