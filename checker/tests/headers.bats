@@ -40,8 +40,10 @@ changes() {
     run -0 abigate dump --header "$SAMPLES/declarations.h"
     mapfile -t names < <(grep -oE 'shown_[a-z_]+\b' "$SAMPLES/declarations.h" | grep -vx shown_caf)
     has "${names[@]}" shown_label 'shown_caf%C3%A9'
-    never_says hidden_
     lacks printf EOF ptrdiff_t
+    # Programs compile these in, though they are no symbols.
+    run -0 grep -Ev '^(inline "?hidden_(old_style|static)|macro hidden_table )' <<<"$output"
+    never_says hidden_
 }
 
 @test "constants are recorded by value on any target" {
@@ -178,8 +180,9 @@ changes() {
     run -0 abigate dump --header api.h
     run -2 abigate dump --header absent.h
     says "absent.h: No such file"
-    run -2 abigate dump --header "$PWD"
-    says "is a folder"
+    mkdir empty
+    run -2 abigate dump --header empty
+    says "empty has no headers"
     CC=no-such-compiler run -2 abigate dump --header api.h
     says "cannot run no-such-compiler"
     CC=true run -2 abigate dump --header api.h

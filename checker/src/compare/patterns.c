@@ -3,10 +3,13 @@
 #include <ctype.h>
 #include <fnmatch.h>
 
+#include "model/names.h"
+
 // The words of a name in lower case, each after an underscore: "_k_color_max" for kColorMax__.
 static void spell_words(const char *name, text_buffer *words)
 {
     text_append(words, "_");
+    name = name_split(name).last;
     name += strspn(name, "_");
     for (const char *at = name; *at; at++) {
         char letter = (char)tolower((unsigned char)*at);
@@ -70,6 +73,16 @@ bool is_reserved_member(const struct public_patterns *patterns, const char *name
            (!patterns->reserved_members.count && has_words(doubtful, COUNT_OF(doubtful), name));
 }
 
+static bool matches_qualified(const string_list *globs, const char *name)
+{
+    return globs->count && (matches_any(globs, name) || matches_any(globs, name_split(name).last));
+}
+
+bool is_ignored_constant(const struct public_patterns *patterns, const char *name)
+{
+    return matches_qualified(&patterns->ignored_constants, name);
+}
+
 bool is_end_marker_name(const struct public_patterns *patterns, const char *name)
 {
     // Not any name with such a word in it, which would excuse OPT_MAX_SIZE and FIELD_LAST_NAME.
@@ -79,9 +92,10 @@ bool is_end_marker_name(const struct public_patterns *patterns, const char *name
         "_num_*",       "_n_*",           "_nr_*",        "*_num_*s",      "*_n_*s",
         "*_max_value",  "*_max_enum",     "*_max_id",     "*_last*entry",  "*_last*code",
         "*_last*value", "*_last*type",    "*_end_marker", "*_end_of_list", "*_nb",
-        "_nb_*",        "*_number_of_*s", "*_num_of_*s",  "*_lastone",
+        "_nb_*",        "*_number_of_*s", "*_num_of_*s",  "*_lastone",     "_k_num_*",
+        "_k_max_*",     "_k_last_*",
     };
-    return patterns->end_markers.count ? matches_any(&patterns->end_markers, name)
+    return patterns->end_markers.count ? matches_qualified(&patterns->end_markers, name)
                                        : has_words(defaults, COUNT_OF(defaults), name);
 }
 
@@ -89,4 +103,31 @@ bool is_lower_bound_name(const char *name)
 {
     static const char *const names[] = {"*_min", "*_first", "*_begin", "*_start", "*_cur"};
     return has_words(names, COUNT_OF(names), name);
+}
+
+bool marks_end_of(const char *marker, const char *name)
+{
+    static const char fillers[] = " max count cnt last end num nr n nb number of sentinel value k "
+                                  "enum id entry marker list ";
+    AUTO_VEC text_buffer marker_words = {0}, words = {0}, word = {0};
+    spell_words(marker, &marker_words);
+    for (const char *part = name; part; part = strstr(part, "::") ? strstr(part, "::") + 2 : NULL) {
+        word.count = 0;
+        text_append_bytes(&word, part, strcspn(part, ":"));
+        spell_words(word.items, &words);
+    }
+    text_append(&words, "_");
+    for (const char *at = marker_words.items; *at++;) {
+        int length = (int)strcspn(at, "_");
+        word.count = 0;
+        text_printf(&word, " %.*s ", length, at);
+        bool is_filler = strstr(fillers, word.items);
+        // NUM_CODECS counts CODEC_RAW.
+        word.count = 0;
+        text_printf(&word, "_%.*s", length - (length > 2 && at[length - 1] == 's'), at);
+        if (!is_filler && !strstr(words.items, word.items))
+            return false;
+        at += length;
+    }
+    return true;
 }

@@ -16,6 +16,9 @@ struct public_patterns {
 bool is_reserved_member(const struct public_patterns *patterns, const char *name);
 // False for a name that only ends like one, as sin_pad does, but left_pad and bytes_reserved too.
 bool is_surely_reserved(const struct public_patterns *patterns, const char *name);
+bool is_ignored_constant(const struct public_patterns *patterns, const char *name);
 bool is_end_marker_name(const struct public_patterns *patterns, const char *name);
 // Such as OP_MIN, which shows that an OP_MAX right after it is its opposite, and no marker.
 bool is_lower_bound_name(const char *name);
+// Whether the name has each word that says what the marker counts, as CODEC_RAW has for NUM_CODECS.
+bool marks_end_of(const char *marker, const char *name);

@@ -2,6 +2,7 @@
 
 #include "compare/patterns.h"
 #include "compare/tags.h"
+#include "model/constant_names.h"
 #include "model/spelling.h"
 
 static void index_value(struct value_index *index, struct constant value)
@@ -26,7 +27,8 @@ const struct constant *find_value(struct side *side, const char *name)
     if (!index->built) {
         index->built = true;
         FOR_EACH (constant, part->constants)
-            index_value(index, *constant);
+            if (constant->kind == CONSTANT_INTEGER)
+                index_value(index, *constant);
         FOR_EACH (id, part->named) {
             const struct type *type = type_at(&part->table, *id);
             if (type->kind == TYPE_ENUM && !(type->flags & FLAG_INCOMPLETE))
@@ -50,16 +52,7 @@ static const char *spell_value(struct differ *differ, struct constant value)
 
 static bool is_ignored(const struct differ *differ, const char *name)
 {
-    return matches_any(&differ->patterns->ignored_constants, name);
-}
-
-static struct finding *report_value(struct differ *differ, uint32_t pair, enum rule_id rule,
-                                    const char *name, const char *old_value, const char *new_value)
-{
-    struct finding *finding =
-        report_at(differ, (struct site){.pair = pair}, rule, old_value, new_value);
-    finding->about.owner = finding->subjects.items[0] = name;
-    return finding;
+    return is_ignored_constant(differ->patterns, name);
 }
 
 struct enum_diff {
@@ -71,6 +64,8 @@ struct enum_diff {
     bool *is_explained;            // by new index: needs no finding as an addition
     bool *old_counts, *new_counts; // by index: the value follows from those before it
     uint32_t first_addition;       // a new index
+    struct constant_names names;
+    enum { UNTOLD, ONLY_VERSIONS, MIXED } contents;
     const char *last_removed;
     string_list removed_names, removed_values; // of an enum that is gone
 
@@ -85,15 +80,21 @@ static bool within_one(uint64_t a, uint64_t b)
     return a - b + 1 <= 2;
 }
 
-// Their number, the last or highest value or its neighbour, the next bit, or the mask of all.
+// Their number, the last or highest value or its neighbour, the next bit, the mask of all, or the
+// end of a run of values, wherever it is listed.
 static bool *find_counting_values(const struct type *type)
 {
     bool *counts = allocate(type->members.count, sizeof *counts);
+    CLEANUP(map_deinit) struct map uses = {0};
+    FOR_EACH (enumerator, type->members)
+        ++*map_slot(&uses, enumerator->value);
     uint64_t highest = 0, previous = 0;
     for (uint32_t i = 0; i < type->members.count; i++) {
         uint64_t value = type->members.items[i].value;
         counts[i] = value == i || within_one(value, previous) || within_one(value, highest) ||
-                    2 * highest - value <= 1;
+                    2 * highest - value <= 1 ||
+                    (!map_get(&uses, value + 1) &&
+                     (map_get(&uses, value - 1) || map_get(&uses, value) > 1));
         previous = value;
         if (!type->members.items[i].negative && value > highest)
             highest = value;
@@ -127,13 +128,54 @@ static bool is_end_marker(const struct enum_diff *diff, const struct member *old
             !is_lower_bound_name(older[-1].name));
 }
 
+// One that is listed first moves when an addition takes its place, or the place below it.
+static bool follows_change(const struct enum_diff *diff, uint32_t new_index)
+{
+    uint64_t value = diff->newer->members.items[new_index].value;
+    bool follows = diff->first_addition < new_index || diff->last_removed;
+    for (uint64_t below = 0; below <= 1; below++) {
+        uint32_t number = map_get(&diff->new_by_value, value - below);
+        follows |= number &&
+                   !name_map_get(&diff->old_by_name, diff->newer->members.items[number - 1].name);
+    }
+    return follows;
+}
+
+static bool names_release(struct enum_diff *diff, const struct member *enumerator)
+{
+    return is_version_name(&diff->names, name_as_macro(&diff->names.arena, enumerator->name)) ||
+           is_build_stamp(&diff->names, enumerator->name, enumerator->value);
+}
+
+// Not one that selects a version among other things: that is numbered by its place, or has a type.
+static bool is_release_number(struct enum_diff *diff, const struct member *older,
+                              const struct member *newer)
+{
+    if (older->value == (uint64_t)(older - diff->older->members.items) &&
+        newer->value == (uint64_t)(newer - diff->newer->members.items))
+        return false;
+    if (diff->contents == UNTOLD) {
+        FOR_EACH (other, diff->older->members)
+            constant_names_add(&diff->names, name_as_macro(&diff->names.arena, other->name), true);
+        diff->contents = ONLY_VERSIONS;
+        FOR_EACH (other, diff->older->members)
+            if (diff->contents != MIXED && !names_release(diff, other))
+                diff->contents = MIXED;
+    }
+    bool follows_neighbour =
+        older > diff->older->members.items && newer > diff->newer->members.items &&
+        older->value == older[-1].value + 1 && newer->value == newer[-1].value + 1;
+    return diff->contents == ONLY_VERSIONS ||
+           (!has_own_name(diff->older) && !follows_neighbour && names_release(diff, older));
+}
+
 static void end_run(struct enum_diff *diff)
 {
     struct differ *differ = diff->differ;
     if (!diff->before.count)
         return;
     bool single = diff->before.count == 1;
-    struct finding *finding = report_value(
+    struct finding *finding = report_named(
         differ, diff->pair, RULE_ENUMERATOR_VALUE_CHANGED, diff->run_old.name,
         single ? spell_value(differ, diff->run_old) : summarise_list(differ->arena, &diff->before),
         single ? spell_value(differ, diff->run_new) : summarise_list(differ->arena, &diff->after));
@@ -177,16 +219,16 @@ static void report_missing(struct enum_diff *diff, const struct member *older)
     if (heir && heir->negative == older->negative && !is_marker &&
         (!earlier || same_value(*earlier, value_of(heir)))) {
         diff->is_explained[number - 1] = true;
-        report_value(differ, diff->pair, RULE_ENUMERATOR_RENAMED, older->name, older->name,
+        report_named(differ, diff->pair, RULE_ENUMERATOR_RENAMED, older->name, older->name,
                      heir->name);
         return;
     }
     diff->last_removed = older->name;
     if (older > diff->older->members.items && older == &VEC_LAST(diff->older->members) &&
         diff->newer->members.count && is_end_marker(diff, older)) {
-        report_value(differ, diff->pair, RULE_END_MARKER_MOVED, older->name, value, NULL);
+        report_named(differ, diff->pair, RULE_END_MARKER_MOVED, older->name, value, NULL);
     } else if (diff->newer->members.count || diff->older->members.count == 1) {
-        report_value(differ, diff->pair, RULE_ENUMERATOR_REMOVED, older->name, value, NULL);
+        report_named(differ, diff->pair, RULE_ENUMERATOR_REMOVED, older->name, value, NULL);
     } else {
         VEC_PUSH(diff->removed_names, older->name);
         VEC_PUSH(diff->removed_values, arena_printf(differ->arena, "%s = %s", older->name, value));
@@ -200,7 +242,7 @@ static void report_removed_enum(struct enum_diff *diff)
     if (!names->count)
         return;
     struct finding *finding =
-        report_value(diff->differ, diff->pair, RULE_ENUMERATOR_REMOVED, names->items[0],
+        report_named(diff->differ, diff->pair, RULE_ENUMERATOR_REMOVED, names->items[0],
                      summarise_list(arena, &diff->removed_values), NULL);
     finding->subjects.items = arena_copy(arena, names->items, names->count, sizeof *names->items);
     finding->subjects.count = names->count;
@@ -218,12 +260,12 @@ static void compare_enumerator(struct enum_diff *diff, const struct member *olde
         return;
     }
     struct constant newer = number ? value_of(&diff->newer->members.items[number - 1]) : *elsewhere;
-    if (same_value(value_of(older), newer) || is_ignored(differ, older->name))
+    if (same_value(value_of(older), newer) || is_ignored(differ, older->name) ||
+        (number && is_release_number(diff, older, &diff->newer->members.items[number - 1])))
         end_run(diff);
     else if (number && diff->new_counts[number - 1] && !diff->before.count &&
-             (diff->first_addition < number - 1 || diff->last_removed) &&
-             is_end_marker(diff, older))
-        report_value(differ, diff->pair, RULE_END_MARKER_MOVED, older->name,
+             follows_change(diff, number - 1) && is_end_marker(diff, older))
+        report_named(differ, diff->pair, RULE_END_MARKER_MOVED, older->name,
                      spell_value(differ, value_of(older)), spell_value(differ, newer));
     else
         extend_run(diff, value_of(older), newer);
@@ -250,12 +292,13 @@ void compare_enumerators(struct differ *differ, uint32_t pair, const struct type
         const struct member *added = &diff.newer->members.items[i];
         if (!is_explained[i] && !name_map_get(&diff.old_by_name, added->name) &&
             !find_value(&differ->older, added->name) && !is_ignored(differ, added->name))
-            report_value(differ, pair, RULE_ENUMERATOR_ADDED, added->name, NULL,
+            report_named(differ, pair, RULE_ENUMERATOR_ADDED, added->name, NULL,
                          spell_value(differ, value_of(added)));
     }
     name_map_deinit(&diff.old_by_name);
     name_map_deinit(&diff.new_by_name);
     map_deinit(&diff.new_by_value);
+    constant_names_deinit(&diff.names);
     free(diff.old_counts);
     free(diff.new_counts);
     free(diff.removed_names.items);
@@ -277,33 +320,56 @@ void compare_enums(struct differ *differ, uint32_t pair)
 }
 
 // As in "#define ATTR_MAX (__ATTR_MAX - 1)". If that one is no end marker, it has its own finding.
-static bool follows_end_marker(struct differ *differ, struct constant older, struct constant newer)
+static bool follows_hidden_marker(struct differ *differ, const struct constant *older,
+                                  const struct constant *newer)
 {
-    const char *hidden = arena_printf(differ->arena, "__%s", older.name);
+    const char *hidden = arena_printf(differ->arena, "__%s", older->name);
     for (const char *name = hidden; name < hidden + 2; name++) {
         const struct constant *before = find_value(&differ->older, name);
         const struct constant *after = find_value(&differ->newer, name);
-        if (before && after && after->value - before->value == newer.value - older.value)
-            return is_end_marker_name(differ->patterns, older.name);
+        if (before && after && after->value - before->value == newer->value - older->value)
+            return true;
     }
     return false;
 }
 
-void compare_constants(struct differ *differ)
+// As in "#define CODEC_MAX CODEC_XZ" or "#define NUM_CODECS (CODEC_XZ + 1)", where CODEC_XZ is new
+// and the old value stood likewise by an enumerator that is still there.
+static bool follows_addition(struct differ *differ, const struct type *type,
+                             const struct constant *older, const struct constant *newer)
 {
-    FOR_EACH (older, differ->older.part->constants) {
-        const struct constant *newer = find_value(&differ->newer, older->name);
-        if ((newer != NULL && same_value(*older, *newer)) || is_ignored(differ, older->name))
-            continue;
-        enum rule_id rule = RULE_CONSTANT_REMOVED;
-        if (newer)
-            rule = follows_end_marker(differ, *older, *newer) ? RULE_END_MARKER_MOVED
-                                                              : RULE_CONSTANT_VALUE_CHANGED;
-        finding_add(differ->out, rule, older->name, spell_value(differ, *older),
-                    newer ? spell_value(differ, *newer) : NULL);
+    for (uint64_t step = 0; step <= 1; step++) {
+        bool was_last = false, is_last = false;
+        FOR_EACH (enumerator, type->members) {
+            if (enumerator->value != older->value - step &&
+                enumerator->value != newer->value - step)
+                continue;
+            const struct constant *before = find_value(&differ->older, enumerator->name);
+            if (!marks_end_of(older->name, enumerator->name) &&
+                !(has_own_name(type) && marks_end_of(older->name, type->name)))
+                continue;
+            bool is_marker = is_end_marker_name(differ->patterns, enumerator->name);
+            was_last |= before && before->value == older->value - step &&
+                        (is_marker || before->value == enumerator->value);
+            is_last |= enumerator->value == newer->value - step && (!before || is_marker);
+        }
+        if (was_last && is_last)
+            return true;
     }
-    FOR_EACH (newer, differ->newer.part->constants)
-        if (!find_value(&differ->older, newer->name) && !is_ignored(differ, newer->name))
-            finding_add(differ->out, RULE_DECLARATION_ADDED, newer->name, NULL,
-                        spell_value(differ, *newer));
+    return false;
+}
+
+bool follows_enum(struct differ *differ, const struct constant *older, const struct constant *newer)
+{
+    if (!is_end_marker_name(differ->patterns, older->name))
+        return false;
+    if (follows_hidden_marker(differ, older, newer))
+        return true;
+    FOR_EACH (id, differ->newer.part->named) {
+        const struct type *type = type_at(differ->newer.table, *id);
+        if (type->kind == TYPE_ENUM && !(type->flags & FLAG_INCOMPLETE) &&
+            newer->value > older->value && follows_addition(differ, type, older, newer))
+            return true;
+    }
+    return false;
 }

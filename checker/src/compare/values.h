@@ -1,13 +1,15 @@
-// Enumerators and integer macros, which programs hold by value.
+// Enumerators, which programs hold by value.
 #pragma once
 
-#include "compare/differ.h"
+#include "compare/constants.h"
 
-// An enumerator or constant of the side's part or headers, or NULL.
+// An enumerator or integer constant of the side's part or headers, or NULL.
 const struct constant *find_value(struct side *side, const char *name);
 
 void compare_enums(struct differ *differ, uint32_t pair);
 // For an enum that may have no counterpart: either type may be NULL.
 void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *older,
                          const struct type *newer);
-void compare_constants(struct differ *differ);
+// Whether an integer constant only marks the end of an enum that has grown.
+bool follows_enum(struct differ *differ, const struct constant *older,
+                  const struct constant *newer);

@@ -2,13 +2,12 @@
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <ftw.h>
 #include <stdio.h>
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/libiberty.h>
 
-#include "util/file.h"
+#include "util/scratch.h"
 
 // None of these changes a layout. They redirect output, reshape messages or hide types.
 static const char *const unwanted_flags[] = {
@@ -36,6 +35,8 @@ static const char *const unwanted_flags[] = {
     "-fdebug-types-section",
     "-femit-struct-debug-*",
     "-fvisibility=*",
+    "-fvisibility-inlines-hidden",
+    "-fkeep-inline-functions",
 };
 static const char *const unwanted_with_value[] = {"-o", "-x", "-M[FTQJ]"};
 
@@ -51,26 +52,42 @@ static void add_words(struct compiler *compiler, const char *text)
 {
     char **words = buildargv(text);
     for (char **word = words; word && *word; word++) {
+        bool is_for_c = starts_with(*word, "-std=") && !strstr(*word, "++");
         if (is_among(unwanted_with_value, COUNT_OF(unwanted_with_value), *word) && word[1])
             word++;
-        else if (**word && !is_among(unwanted_flags, COUNT_OF(unwanted_flags), *word))
+        else if (**word && !is_among(unwanted_flags, COUNT_OF(unwanted_flags), *word) &&
+                 !(is_for_c && compiler->set->is_cxx))
             VEC_PUSH(compiler->command, arena_string(&compiler->arena, *word));
     }
     freeargv(words);
 }
 
-bool compiler_init(struct compiler *compiler, const struct header_request *request,
-                   struct error *error)
+// With -x c++, gcc and clang compile C++ under their C names too.
+static const char *setting(const struct header_set *set, const char *for_c, const char *for_cxx)
+{
+    const char *value = set->is_cxx ? getenv(for_cxx) : NULL;
+    return value && *value ? value : getenv(for_c);
+}
+
+static void add_include_folders(struct compiler *compiler, const string_list *folders)
+{
+    FOR_EACH (folder, *folders)
+        VEC_PUSH(compiler->command,
+                 arena_printf(&compiler->arena, "-I%s", **folder ? *folder : "."));
+}
+
+bool compiler_init(struct compiler *compiler, const struct header_set *set, struct error *error)
 {
     struct arena *arena = &compiler->arena;
-    compiler->request = request;
-    add_words(compiler, getenv("CC"));
+    const struct header_request *request = set->request;
+    compiler->set = set;
+    add_words(compiler, setting(set, "CC", "CXX"));
     if (!compiler->command.count)
-        VEC_PUSH(compiler->command, "cc");
+        VEC_PUSH(compiler->command, set->is_cxx ? "c++" : "cc");
     if (request->include_dirs)
-        FOR_EACH (folder, *request->include_dirs)
-            VEC_PUSH(compiler->command, arena_printf(arena, "-I%s", **folder ? *folder : "."));
-    add_words(compiler, getenv("CFLAGS"));
+        add_include_folders(compiler, request->include_dirs);
+    add_include_folders(compiler, &set->include_dirs);
+    add_words(compiler, setting(set, "CFLAGS", "CXXFLAGS"));
     if (request->defines)
         FOR_EACH (define, *request->defines) {
             VEC_PUSH(compiler->command, "-D");
@@ -78,26 +95,18 @@ bool compiler_init(struct compiler *compiler, const struct header_request *reque
         }
     VEC_PUSH(compiler->command, "-w");
 
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : P_tmpdir;
-    compiler->folder = mkdtemp(arena_printf(arena, "%s/abigate-XXXXXX", parent));
+    compiler->folder = scratch_folder(arena, error);
     if (!compiler->folder)
-        return FAIL(error, "cannot create a folder in %s: %s", parent, strerror(errno));
+        return false;
     compiler->source = arena_printf(arena, "%s/probe.c", compiler->folder);
     compiler->object = arena_printf(arena, "%s/probe.o", compiler->folder);
     return true;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 void compiler_deinit(struct compiler *compiler)
 {
     if (compiler->folder)
-        nftw(compiler->folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+        scratch_remove(compiler->folder);
     process_output_deinit(&compiler->output);
     free(compiler->command.items);
     arena_deinit(&compiler->arena);
@@ -125,20 +134,22 @@ static bool run(struct compiler *compiler, const char *text, const string_list *
         VEC_PUSH(arguments, *flag);
     VEC_PUSH(arguments, compiler->source);
     return process_run(&arguments, &compiler->output, error) ||
-           FAIL_IN(error, "reading headers needs a C compiler, named by CC");
+           FAIL_IN(error, compiler->set->is_cxx
+                              ? "reading C++ headers needs a C++ compiler, named by CXX"
+                              : "reading headers needs a C compiler, named by CC");
 }
 
 bool compiler_preprocess(struct compiler *compiler, const char *text, const char *const *flags,
                          struct error *error)
 {
     AUTO_VEC string_list all = {0};
-    FOR_EACH (header, *compiler->request->headers) {
-        if (is_folder(*header))
-            return FAIL(error, "%s is a folder; name the headers in it one by one", *header);
-        append_flags(&all, (const char *[]){"-include", *header, NULL});
-    }
+    const struct header_set *set = compiler->set;
+    if (set->needs_basics)
+        append_flags(&all, (const char *[]){"-include", "stdint.h", "-include", "stdio.h", NULL});
+    FOR_EACH (index, set->included)
+        append_flags(&all, (const char *[]){"-include", set->headers.items[*index].path, NULL});
     append_flags(&all, flags);
-    append_flags(&all, (const char *[]){"-E", "-x", "c", NULL});
+    append_flags(&all, (const char *[]){"-E", "-x", set->is_cxx ? "c++" : "c", NULL});
     return run(compiler, text, &all, error);
 }
 
@@ -147,9 +158,10 @@ bool compiler_compile(struct compiler *compiler, const char *text, const char *c
 {
     AUTO_VEC string_list all = {0};
     append_flags(&all, flags);
-    append_flags(&all, (const char *[]){"-c", "-O0", "-gdwarf-5", "-g", "-fno-common",
-                                        "-fno-sanitize=all", "-o", compiler->object, "-x",
-                                        "cpp-output", NULL});
+    append_flags(&all,
+                 (const char *[]){"-c", "-O0", "-gdwarf-5", "-g", "-fno-common",
+                                  "-fno-sanitize=all", "-o", compiler->object, "-x",
+                                  compiler->set->is_cxx ? "c++-cpp-output" : "cpp-output", NULL});
     return run(compiler, text, &all, error);
 }
 
@@ -166,7 +178,8 @@ bool compiler_failure(const struct compiler *compiler, struct error *error)
     for (const char *line = messages; *line; line += strspn(line, "\n")) {
         size_t length = strcspn(line, "\n");
         if (is_error_message(line, length))
-            return FAIL(error, "the headers do not compile: %.*s", (int)length, line);
+            return FAIL(error, "the headers do not compile%s: %.*s",
+                        compiler->set->is_cxx ? " as C++" : "", (int)length, line);
         line += length;
     }
     return FAIL(error, "%s ended with status %d on the headers%s%.*s", compiler->command.items[0],

@@ -1,12 +1,13 @@
-// The user's compiler, $CC with $CFLAGS. It may be a cross compiler: nothing that it builds is run.
+// The user's compiler: $CC with $CFLAGS, or $CXX with $CXXFLAGS. It may be a cross compiler, since
+// nothing that it builds is run.
 #pragma once
 
-#include "headers/headers.h"
+#include "headers/header_set.h"
 #include "util/process.h"
 
 struct compiler {
     struct arena arena;
-    const struct header_request *request;
+    const struct header_set *set;
     string_list command;          // without the flags that would change where or how it writes
     const char *folder;           // temporary
     const char *source, *object;  // in that folder
@@ -14,14 +15,13 @@ struct compiler {
 };
 
 // `compiler` must be zeroed, and needs compiler_deinit on failure too.
-bool compiler_init(struct compiler *compiler, const struct header_request *request,
-                   struct error *error);
+bool compiler_init(struct compiler *compiler, const struct header_set *set, struct error *error);
 void compiler_deinit(struct compiler *compiler);
 
 // Both fail only if the compiler cannot be run; `output.status` says whether it was content.
 // `flags` ends with NULL.
 
-// Preprocesses the request's headers and then `text`, to `output.out`.
+// Preprocesses the set's headers and then `text`, to `output.out`.
 bool compiler_preprocess(struct compiler *compiler, const char *text, const char *const *flags,
                          struct error *error);
 // Compiles preprocessed text to `object`, with debug information.

@@ -1,146 +1,310 @@
 #include "headers/constants.h"
 
-#define EXPANSION_MARK "abigate_expansion"
+#include "headers/code.h"
+#include "model/spelling.h"
 
-// They describe the moment, the place or the compiler. Once undefined they spoil any expression.
-static const char *const circumstances[] = {
-    "__LINE__",          "__COUNTER__",     "__INCLUDE_LEVEL__",
-    "__FILE__",          "__BASE_FILE__",   "__FILE_NAME__",
-    "__DATE__",          "__TIME__",        "__TIMESTAMP__",
-    "__GNUC__",          "__GNUC_MINOR__",  "__GNUC_PATCHLEVEL__",
-    "__clang_major__",   "__clang_minor__", "__clang_patchlevel__",
-    "__clang_version__", "__VERSION__",     "__OPTIMIZE__",
-    "__STDC_VERSION__",  "__builtin_LINE",
-};
+enum { MENTION_DEPTH_LIMIT = 8 };
 
-static bool is_circumstance(const char *name)
+void constant_search_deinit(struct constant_search *search)
 {
-    for (size_t i = 0; i < COUNT_OF(circumstances); i++)
-        if (strcmp(name, circumstances[i]) == 0)
-            return true;
-    return false;
+    constant_names_deinit(&search->names);
+    free(search->candidates.items);
+    free(search->versions.items);
 }
 
-// `measured` says that the expression has a sizeof or the like, where any name may stand.
-static bool fits_in_constant(const struct token *token, bool is_first, bool measured)
+static bool is_ignored(const struct constant_search *search, const char *name)
 {
-    if (!token->name)
-        return !is_mark(token, "{};#@\\`") && (token->kind != TOKEN_STRING || measured);
-    const struct name *name = token->name;
-    if (name->keyword == KEYWORD_SIZEOF || name->keyword == KEYWORD_EXTENSION)
-        return true;
-    if (name->keyword || name->meaning == MEANING_TYPEDEF)
-        return !is_first;
-    if (!is_first && (is_tag_keyword(keyword_of(token - 1)) || is_mark(token - 1, ".") ||
-                      starts_with(token[-1].text - is_mark(token - 1, ">"), "->")))
-        return true;
-    if (name->meaning != MEANING_NONE)
-        return name->meaning == MEANING_ENUMERATOR || measured;
-    static const char built_in[] = " true false bool nullptr ";
-    const char *found = strstr(built_in, name->text);
-    return !is_circumstance(name->text) &&
-           (measured || starts_with(name->text, "__builtin_") ||
-            (found && found[-1] == ' ' && found[strlen(name->text)] == ' '));
+    return search->ignored && (matches_any(search->ignored, name) ||
+                               matches_any(search->ignored, name_split(name).last));
 }
 
-// The compiler has the last word. This spares it a second run for strings, types and addresses,
-// and keeps from it what would spill over into the next line.
-static bool could_be_constant(const token_list *tokens, struct token_range range)
-{
-    bool measured = false;
-    for (size_t at = range.start; at < range.end; at++) {
-        enum keyword keyword = keyword_of(&tokens->items[at]);
-        measured |= keyword == KEYWORD_SIZEOF || keyword == KEYWORD_TYPEOF;
-    }
-    AUTO_VEC text_buffer closers = {0};
-    for (size_t at = range.start; at < range.end; at++) {
-        const struct token *token = &tokens->items[at];
-        if (!fits_in_constant(token, at == range.start, measured))
-            return false;
-        if (is_mark(token, ")],") &&
-            (!closers.count || (token->text[0] != ',' && VEC_POP(closers) != token->text[0])))
-            return false;
-        if (is_mark(token, "(["))
-            VEC_PUSH(closers, is_mark(token, "(") ? ')' : ']');
-    }
-    return range.end > range.start && !closers.count;
-}
-
-static void ask_if_plausible(struct probe *probe, const struct name *name, const token_list *tokens,
-                             struct token_range range)
-{
-    // `#define RED RED` only tells #ifdef about an enumerator, which is recorded as such.
-    if (!could_be_constant(tokens, range) ||
-        (range.end == range.start + 1 && tokens->items[range.start].name == name))
-        return;
-    AUTO_VEC text_buffer expression = {0};
-    if (name->is_macro)
-        text_append(&expression, "(");
-    else
-        text_printf(&expression, "(__typeof__(%s))(", name->text);
-    tokens_spell(tokens, range, &expression);
-    text_append(&expression, ")");
-    probe_add_value(probe, ASK_CONSTANT, name, expression.items);
-}
-
-// Each macro is an argument of another, so that an unclosed call in it cannot swallow the rest.
-// The status is ignored: a macro that cannot be expanded is an error, and no constant.
-static bool expand(struct header_source *source, const name_list *macros, token_list *tokens,
-                   struct error *error)
+static const char *spelled(struct probe *probe, const token_list *tokens, struct token_range range)
 {
     AUTO_VEC text_buffer text = {0};
-    for (size_t i = 0; i < COUNT_OF(circumstances); i++)
-        text_printf(&text, "#undef %s\n", circumstances[i]);
-    text_append(&text, "#define abigate_expand(macro) macro\n");
-    FOR_EACH (macro, *macros)
-        text_printf(&text, EXPANSION_MARK " abigate_expand(%s)\n", (*macro)->text);
-    text_append(&text, EXPANSION_MARK "\n");
-    const char *flags[] = {"-P", source->by_clang ? "-ferror-limit=0" : NULL, NULL};
-    if (!compiler_preprocess(&source->compiler, text.items, flags, error))
-        return false;
+    tokens_spell(tokens, range, &text);
+    return text_take(&text, &probe->arena);
+}
 
-    char *line = strstr(source->compiler.output.out.items, EXPANSION_MARK);
-    for (; line && *line; line += strspn(line, "\n")) {
-        if (line[strspn(line, " ")] != '#')
-            tokens_add_line(tokens, &source->names, line, false);
-        line += strcspn(line, "\n");
-    }
+// A raw string that spans lines would shift the lines by which errors are told apart.
+static size_t ask_data(struct constant_search *search, const char *type, const char *value)
+{
+    return strchr(value, '\n') ? 0 : 1 + probe_add_data(search->probe, ASK_CONSTANT, type, value);
+}
+
+static size_t ask_expression(struct constant_search *search, const char *expression, bool is_string)
+{
+    struct arena *arena = &search->probe->arena;
+    // As an array, a string keeps what follows a NUL.
+    if (is_string && !strchr(expression, '('))
+        return ask_data(search, arena_printf(arena, "const __typeof__(%s)", expression),
+                        expression);
+    return ask_data(search, search->source->is_cxx ? "const auto" : "const __auto_type",
+                    arena_printf(arena, "(%s)", expression));
+}
+
+// Not `#define x_count x_count_v2`, which leaves old programs the old symbol.
+static bool is_handle_name(const char *macro, const char *expansion)
+{
+    return !strpbrk(macro, "abcdefghijklmnopqrstuvwxyz") && !strstr(expansion, macro);
+}
+
+static void ask_macro(struct constant_search *search, const struct name *macro,
+                      const token_list *tokens, struct token_range range)
+{
+    struct probe *probe = search->probe;
+    struct shape shape = shape_of(tokens, range, search->source->is_cxx);
+    // `#define RED RED` only tells #ifdef about an enumerator, which is recorded as such.
+    if (!shape.is_code ||
+        (range.end == range.start + 1 && tokens->items[range.start].name == macro))
+        return;
+    struct candidate candidate = {.name = macro->text, .macro = macro};
+    const char *expression = spelled(probe, tokens, range);
+    if (shape.may_be_integer)
+        candidate.integer_item =
+            1 + probe_add_value(probe, ASK_CONSTANT, macro,
+                                arena_printf(&probe->arena, "(%s)", expression));
+    for (size_t at = range.start; shape.is_name && at < range.end; at++)
+        if (tokens->items[at].name)
+            candidate.is_alias = tokens->items[at].name->meaning == MEANING_SYMBOL;
+    if (candidate.is_alias && is_handle_name(macro->text, expression))
+        candidate.data_item =
+            ask_expression(search, arena_printf(&probe->arena, "&%s", expression), false);
+    else if (shape.may_be_data && !candidate.is_alias)
+        candidate.data_item = ask_expression(search, expression, shape.is_string);
+    VEC_PUSH(search->candidates, candidate);
+}
+
+bool ask_macro_values(struct constant_search *search, const name_list *macros, struct error *error)
+{
+    AUTO_VEC token_list tokens = {0};
+    AUTO_FREE struct token_range *ranges = allocate(macros->count + 1, sizeof *ranges);
+    if (!expand_macros(search->source, macros, &tokens, ranges, error))
+        return false;
+    for (size_t i = 0; i < macros->count; i++)
+        ask_macro(search, macros->items[i], &tokens, ranges[i]);
     return true;
 }
 
-bool ask_macro_values(struct probe *probe, struct header_source *source, const name_list *macros,
-                      struct error *error)
+static struct candidate variable_named(struct constant_search *search, const char *name,
+                                       struct token_range value)
 {
-    if (!macros->count)
+    const struct token *tokens = search->source->tokens.items;
+    return (struct candidate){
+        name, .code = spell_code(&search->probe->arena, tokens + value.start, tokens + value.end)};
+}
+
+static void ask_static(struct constant_search *search, const struct name *name)
+{
+    struct probe *probe = search->probe;
+    const token_list *tokens = &search->source->tokens;
+    struct shape shape = shape_of(tokens, name->value, false);
+    if (!shape.is_code)
+        return;
+    struct candidate candidate = variable_named(search, name->text, name->value);
+    const char *type = arena_printf(&probe->arena, "__typeof__(%s)", name->text);
+    const char *value = spelled(probe, tokens, name->value);
+    if (shape.may_be_integer && name->value_is_plain)
+        candidate.integer_item =
+            1 + probe_add_value(probe, ASK_CONSTANT, name,
+                                arena_printf(&probe->arena, "(%s)(%s)", type, value));
+    if (shape.may_be_integer || shape.may_be_data)
+        candidate.data_item =
+            ask_data(search, arena_printf(&probe->arena, "const %s", type), value);
+    VEC_PUSH(search->candidates, candidate);
+}
+
+static void ask_cxx_variable(struct constant_search *search, const struct entity *variable)
+{
+    const token_list *tokens = &search->source->tokens;
+    struct shape shape = shape_of(tokens, variable->value, true);
+    if (!shape.is_code)
+        return;
+    struct candidate candidate = variable_named(search, variable->name, variable->value);
+    // Before C++17, a class's array has no address until the library defines it.
+    const char *expression = shape.is_string
+                                 ? spelled(search->probe, tokens, variable->value)
+                                 : arena_printf(&search->probe->arena, "::%s", variable->name);
+    candidate.data_item = ask_expression(search, expression, shape.is_string);
+    VEC_PUSH(search->candidates, candidate);
+}
+
+// "2.4.3" in X_VERSION shows that "libx 2.4.3" in another macro changes with each release.
+static void note_version(struct constant_search *search, const struct name *macro)
+{
+    const char *text =
+        macro->definition ? macro->definition + strspn(macro->definition, " \"") : "";
+    size_t length = strspn(text, "0123456789.");
+    if (*text && text[-1] == '"' && length >= strlen("1.2.3") && memchr(text, '.', length))
+        VEC_PUSH(search->versions, arena_substring(&search->probe->arena, text, length));
+}
+
+bool ask_constants(struct constant_search *search, struct error *error)
+{
+    struct header_source *source = search->source;
+    FOR_EACH (name, source->names.all)
+        if ((*name)->is_macro && !(*name)->macro_is_restored)
+            constant_names_add(&search->names, (*name)->text, (*name)->macro_is_public);
+    AUTO_VEC name_list macros = {0};
+    FOR_EACH (entry, source->names.all) {
+        const struct name *name = *entry;
+        bool is_public =
+            name->is_macro ? name->macro_is_public : name->is_public && name->value.end;
+        if (!is_public || is_ignored(search, name->text))
+            continue;
+        if (is_version_name(&search->names, name->text))
+            note_version(search, name);
+        else if (name->is_macro)
+            VEC_PUSH(macros, name);
+        else
+            ask_static(search, name);
+    }
+    FOR_EACH (entity, source->outline.entities)
+        if (entity->kind == ENTITY_VARIABLE && entity->is_const && entity->value.end &&
+            !entity->in_template && !is_ignored(search, entity->name))
+            ask_cxx_variable(search, entity);
+    return ask_macro_values(search, &macros, error);
+}
+
+static bool points_at_function(const struct part *part, const struct probe_item *item)
+{
+    const struct type *pointer = type_at(&part->table, without_aliases(&part->table, item->answer));
+    return type_at(&part->table, without_aliases(&part->table, pointer->target))->kind ==
+           TYPE_FUNCTION;
+}
+
+static bool find_answer(struct constant_search *search, const struct part *part,
+                        const struct candidate *candidate, struct constant *value)
+{
+    struct probe *probe = search->probe;
+    const struct probe_item *item =
+        candidate->data_item ? &probe->items.items[candidate->data_item - 1] : NULL;
+    // Another name for a function is there to be called, not compared.
+    bool has_data = item && probe_data(probe, part, item, value) &&
+                    !(candidate->is_alias && points_at_function(part, item));
+    if (has_data && (value->kind != CONSTANT_INTEGER || search->source->is_cxx))
         return true;
-    AUTO_VEC token_list tokens = {0};
-    if (!expand(source, macros, &tokens, error))
+    if (candidate->integer_item &&
+        probe_value(part, &probe->items.items[candidate->integer_item - 1], value))
+        return true;
+    // An integer that is no constant expression, or a static pointer's.
+    if (has_data) {
+        value->kind = CONSTANT_NUMBER;
+        value->text = spell_integer(&probe->arena, value->value, value->negative);
+    }
+    return has_data;
+}
+
+void take_integers(struct constant_search *search, struct part *part)
+{
+    FOR_EACH (candidate, search->candidates) {
+        struct constant value;
+        if (find_answer(search, part, candidate, &value) && value.kind == CONSTANT_INTEGER)
+            add_constant(part, (struct constant){candidate->name, value.value, value.negative,
+                                                 .kind = CONSTANT_INTEGER});
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited
+static bool mentions_release(struct constant_search *search, const struct name *macro,
+                             unsigned depth)
+{
+    if (!macro || !macro->definition || depth == MENTION_DEPTH_LIMIT)
         return false;
-    const struct name *mark = names_find(&source->names, EXPANSION_MARK);
-    size_t done = 0, start = 1;
-    for (size_t at = start; at < tokens.count && done < macros->count; at++) {
-        if (tokens.items[at].name == mark) {
-            ask_if_plausible(probe, macros->items[done++], &tokens,
-                             (struct token_range){start, at});
-            start = at + 1;
-        }
+    AUTO_VEC token_list tokens = {0};
+    tokens_add_line(&tokens, &search->source->names, macro->definition, &(struct token){0});
+    FOR_EACH (token, tokens) {
+        const struct name *name = token->name;
+        if (!name || !name->definition || name == macro)
+            continue;
+        if ((name->is_macro &&
+             (is_ignored(search, name->text) || is_version_name(&search->names, name->text) ||
+              describes_release(&search->names, name->text, name->definition + 1))) ||
+            mentions_release(search, name, depth + 1))
+            return true;
     }
-    return done == macros->count || compiler_failure(&source->compiler, error);
+    return false;
 }
 
-void ask_static_value(struct probe *probe, const struct header_source *source,
-                      const struct name *name)
+static bool changes_with_release(struct constant_search *search, const struct candidate *candidate,
+                                 const struct constant *value)
 {
-    ask_if_plausible(probe, name, &source->tokens, name->value);
+    if (value->kind != CONSTANT_STRING && value->kind != CONSTANT_MACRO)
+        return false;
+    if (describes_release(&search->names, candidate->name, value->text))
+        return true;
+    bool holds_version = false;
+    FOR_EACH (version, search->versions)
+        holds_version |= strstr(value->text, *version) != NULL;
+    return value->kind == CONSTANT_STRING &&
+           (holds_version || mentions_release(search, candidate->macro, 0)) &&
+           !is_agreed_name(&search->names, candidate->name);
 }
 
-void take_constants(const struct probe *probe, struct part *part)
+static void take_candidate(struct constant_search *search, const struct candidate *candidate,
+                           struct part *part)
 {
-    FOR_EACH (item, probe->items) {
-        struct constant constant;
-        if (item->question == ASK_CONSTANT && probe_value(part, item, &constant)) {
-            constant.name = types_intern(&part->table, item->name->text);
-            VEC_PUSH(part->constants, constant);
-        }
+    struct constant value;
+    if (!find_answer(search, part, candidate, &value)) {
+        const char *code = candidate->macro ? spell_macro(&search->probe->arena,
+                                                          &search->source->names, candidate->macro)
+                                            : candidate->code;
+        if (!code)
+            return;
+        value = (struct constant){.kind = CONSTANT_MACRO, .text = code};
     }
+    value.name = candidate->name;
+    value.restored =
+        value.kind == CONSTANT_INTEGER && candidate->macro && candidate->macro->macro_is_restored;
+    if (!changes_with_release(search, candidate, &value))
+        add_constant(part, value);
+}
+
+// By index, since spelling a macro adds names.
+static void take_macros(struct constant_search *search, struct part *part)
+{
+    struct name_table *names = &search->source->names;
+    for (size_t i = 0; i < names->all.count; i++) {
+        const struct name *name = names->all.items[i];
+        if (name->redirection && name->is_public && name->label == name->redirection)
+            add_constant(part, (struct constant){name->text, .kind = CONSTANT_LABEL,
+                                                 .text = name->redirection});
+        if (!name->macro_is_public || !name->definition)
+            continue;
+        // Any macro may use an export, though only a function-like one is recorded here.
+        const char *code = spell_macro(&search->probe->arena, names, name);
+        if (code && name->definition[0] == '(')
+            add_constant(part, (struct constant){name->text, .kind = CONSTANT_MACRO, .text = code});
+    }
+}
+
+static void take_unread_headers(const struct header_set *set, struct part *part)
+{
+    FOR_EACH (header, set->headers)
+        if (header->state == HEADER_LEFT_OUT && !header->reached)
+            add_constant(part, (struct constant){header->name, .kind = CONSTANT_UNREAD});
+}
+
+// The debug information of C++ has given some already, and gcc's are not the same as clang's.
+static void keep_last_of_each(const struct constant_search *search, struct part *part)
+{
+    CLEANUP(name_map_deinit) struct name_map last = {0};
+    for (uint32_t i = 0; i < part->constants.count; i++)
+        name_map_entry(&last, part->constants.items[i].name)->value = i + 1;
+    size_t kept = 0;
+    for (uint32_t i = 0; i < part->constants.count; i++) {
+        struct constant constant = part->constants.items[i];
+        if (name_map_get(&last, constant.name) == i + 1 && !is_ignored(search, constant.name))
+            part->constants.items[kept++] = constant;
+    }
+    part->constants.count = kept;
+}
+
+void take_constants(struct constant_search *search, struct part *part)
+{
+    take_macros(search, part);
+    FOR_EACH (candidate, search->candidates)
+        take_candidate(search, candidate, part);
+    take_inline_functions(search->source, part);
+    take_unread_headers(search->source->compiler.set, part);
+    keep_last_of_each(search, part);
 }

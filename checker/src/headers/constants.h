@@ -1,16 +1,33 @@
-// The values of macros and of `static const` integers.
+// The values of macros and of constant variables, or else their code.
 #pragma once
 
+#include "headers/expansions.h"
 #include "headers/probe.h"
+#include "model/constant_names.h"
 
-typedef VEC(const struct name *) name_list;
+struct candidate {
+    const char *name;
+    const struct name *macro;       // NULL for a variable
+    size_t integer_item, data_item; // one more than an index in the probe, or 0
+    const char *code;               // stands in for a value; NULL if nothing should
+    bool is_alias;                  // it expands to one name
+};
 
-// Adds an ASK_CONSTANT for each of the macros that could be an integer constant.
-bool ask_macro_values(struct probe *probe, struct header_source *source, const name_list *macros,
-                      struct error *error);
-// Likewise for one name that has a `value`.
-void ask_static_value(struct probe *probe, const struct header_source *source,
-                      const struct name *name);
+struct constant_search {
+    struct header_source *source;
+    struct probe *probe;
+    const string_list *ignored; // globs; may be NULL
+    struct constant_names names;
+    VEC(struct candidate) candidates;
+    string_list versions; // the library's own, as its string macros spell them
+};
 
-// Adds to the part those that were.
-void take_constants(const struct probe *probe, struct part *part);
+void constant_search_deinit(struct constant_search *search);
+
+// Asks about all that is public. Versions, dates, build paths and what is ignored are left out.
+bool ask_constants(struct constant_search *search, struct error *error);
+// Adds them to the part, with the macros and inline functions.
+void take_constants(struct constant_search *search, struct part *part);
+
+bool ask_macro_values(struct constant_search *search, const name_list *macros, struct error *error);
+void take_integers(struct constant_search *search, struct part *part);

@@ -172,7 +172,7 @@ bool learn_conventions(struct header_source *source, struct part *part,
     part->unknown &= ~(unsigned)UNKNOWN_CONVENTION;
     if (!mentions_convention(source, architecture->machine, source->by_clang ? REGPARM : 0))
         return true;
-    if (source->by_clang) {
+    if (source->by_clang || source->is_cxx) {
         part->unknown |= UNKNOWN_CONVENTION;
         return true;
     }

@@ -11,6 +11,7 @@ struct specifiers {
     bool has_type, is_typedef, is_local, is_const, thread_local, untagged_record;
     bool overloaded; // clang mangles such a function's name
     const struct name *base;
+    size_t start;
 };
 
 // What follows `struct`, `union` or `enum`.
@@ -41,19 +42,6 @@ static void advance_to(struct scanner *scanner, const char *marks)
         advance(scanner);
 }
 
-static bool starts_attribute(const struct token *token)
-{
-    return (keyword_of(token) == KEYWORD_ATTRIBUTE && is_mark(token + 1, "(")) ||
-           (is_mark(token, "[") && is_mark(token + 1, "["));
-}
-
-static size_t after_attributes(const struct scanner *scanner, size_t at)
-{
-    while (starts_attribute(token_at(scanner, at)))
-        at = token_after(scanner->tokens, at + (token_at(scanner, at)->kind == TOKEN_NAME));
-    return at;
-}
-
 static bool is_attribute_named(const struct token *token, const char *word)
 {
     const char *text = token->name ? token->name->text + strspn(token->name->text, "_") : "";
@@ -62,7 +50,8 @@ static bool is_attribute_named(const struct token *token, const char *word)
 
 static void read_attributes(struct scanner *scanner, struct specifiers *specifiers)
 {
-    for (size_t end = after_attributes(scanner, scanner->at); scanner->at < end; scanner->at++) {
+    for (size_t end = after_attributes(scanner->tokens, scanner->at); scanner->at < end;
+         scanner->at++) {
         struct token *token = current(scanner);
         specifiers->overloaded |= is_attribute_named(token, "overloadable");
         // Old programs may use what is now unavailable, so the probe must be able to name it.
@@ -76,7 +65,7 @@ static void read_attributes(struct scanner *scanner, struct specifiers *specifie
 
 static struct tag_head read_tag_head(const struct scanner *scanner, size_t keyword)
 {
-    struct tag_head head = {.end = after_attributes(scanner, keyword + 1)};
+    struct tag_head head = {.end = after_attributes(scanner->tokens, keyword + 1)};
     if (is_identifier(token_at(scanner, head.end)))
         head.tag = token_at(scanner, head.end++);
     size_t at = head.end;
@@ -125,7 +114,8 @@ static void note_tags(const struct scanner *scanner, struct token_range range,
         if (head.body && keyword == KEYWORD_ENUM) {
             note_enumerators(scanner, head.body);
             struct name *first = token_at(scanner, head.body + 1)->name;
-            bool alone = is_mark(token_at(scanner, after_attributes(scanner, head.end)), ";");
+            bool alone =
+                is_mark(token_at(scanner, after_attributes(scanner->tokens, head.end)), ";");
             bool has_owner = !alone && (specifiers->is_typedef || at < record_end);
             if (first && !tag && !has_owner)
                 first->leads_bare_enum = token->is_public;
@@ -144,7 +134,8 @@ static bool names_a_type(const struct scanner *scanner, const struct specifiers 
     if (token->name->meaning != MEANING_NONE)
         return false;
     // A type that the compiler has built in.
-    const struct token *next = token_at(scanner, after_attributes(scanner, scanner->at + 1));
+    const struct token *next =
+        token_at(scanner, after_attributes(scanner->tokens, scanner->at + 1));
     return (next->name && keyword_of(next) != KEYWORD_ASM) || is_mark(next, "*") ||
            (is_mark(next, "(") && is_mark(next + 1, "*")) ||
            (!specifiers->has_type && token->text[0] == '_');
@@ -152,7 +143,7 @@ static bool names_a_type(const struct scanner *scanner, const struct specifiers 
 
 static struct specifiers read_specifiers(struct scanner *scanner)
 {
-    struct specifiers found = {0};
+    struct specifiers found = {.start = scanner->at};
     for (;;) {
         read_attributes(scanner, &found);
         const struct token *token = current(scanner);
@@ -216,8 +207,10 @@ static void declare(const struct token *token, const struct specifiers *specifie
 static void read_declarator(struct scanner *scanner, struct specifiers specifiers)
 {
     size_t start = scanner->at;
+    bool is_const = specifiers.is_const;
     for (;; scanner->at++) {
         read_attributes(scanner, &specifiers);
+        is_const |= keyword_of(current(scanner)) == KEYWORD_CONST;
         if (!is_mark(current(scanner), "*(^") && !keyword_of(current(scanner)))
             break;
     }
@@ -248,11 +241,14 @@ static void read_declarator(struct scanner *scanner, struct specifiers specifier
     if (is_mark(current(scanner), "=")) {
         size_t value = scanner->at + 1;
         advance_to(scanner, ",;");
-        if (is_plain && specifiers.is_local && specifiers.is_const)
+        if (specifiers.is_local && is_const)
             token->name->value = (struct token_range){value, scanner->at};
+        token->name->value_is_plain = is_plain;
     } else if (current(scanner)->name && is_mark(current(scanner) - 1, ")")) {
         advance_to(scanner, "{"); // the parameters of an old-style definition
     }
+    if (is_mark(current(scanner), "{") && token->is_public)
+        token->name->head = (struct token_range){specifiers.start, scanner->at};
 }
 
 static void read_declaration(struct scanner *scanner)

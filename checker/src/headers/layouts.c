@@ -77,24 +77,30 @@ static void tolerate_overflow(struct header_source *source, const string_list *b
     source->tokens.count = 0; // they pointed into the old text
 }
 
-bool headers_read_layouts(const struct header_request *request, const struct layout_request *wanted,
-                          struct part *part, struct architecture *architecture, struct error *error)
+static bool read_layouts(struct header_source *source, const void *context, struct part *part,
+                         struct architecture *architecture, struct error *error)
 {
-    CLEANUP(source_deinit) struct header_source source = {0};
+    const struct layout_request *wanted = context;
     CLEANUP(probe_deinit) struct probe probe = {0};
-    if (!source_read(&source, request, error))
-        return false;
-    tolerate_overflow(&source, &wanted->budgeted);
+    CLEANUP(constant_search_deinit)
+    struct constant_search search = {source, &probe, .ignored = NULL};
+    tolerate_overflow(source, &wanted->budgeted);
 
     AUTO_VEC name_list macros = {0};
-    FOR_EACH (name, source.names.all)
+    FOR_EACH (name, source->names.all)
         if ((*name)->is_macro && matches_any(&wanted->macros, (*name)->text))
             VEC_PUSH(macros, *name);
     const struct dwarf_request reading = {
         .jobs = 1, .wants = is_tracked, .context = wanted, .stop_at_pointers = true};
-    if (!ask_macro_values(&probe, &source, &macros, error) ||
-        !probe_run(&probe, &source, &reading, part, architecture, error))
+    if (!ask_macro_values(&search, &macros, error) ||
+        !probe_run(&probe, source, &reading, part, architecture, error))
         return false;
-    take_constants(&probe, part);
+    take_integers(&search, part);
     return part_finish(part, architecture, error);
+}
+
+bool headers_read_layouts(const struct header_request *request, const struct layout_request *wanted,
+                          struct part *part, struct architecture *architecture, struct error *error)
+{
+    return source_consume(request, read_layouts, wanted, part, architecture, error);
 }

@@ -3,7 +3,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "util/file.h"
+#include "util/path.h"
 
 // The headers and folders of ISO C, POSIX, glibc and Linux, which share a folder with those of
 // installed libraries.
@@ -21,27 +21,9 @@ static const char platform_names[] =
 
 enum { SHORTEST_FAMILY = 3 };
 
-static const char *resolve(struct arena *arena, const char *path)
-{
-    AUTO_FREE char *resolved = realpath(path, NULL);
-    return arena_string(arena, resolved);
-}
-
 static bool has_file(struct arena *arena, const char *folder, const char *name)
 {
     return access(arena_printf(arena, "%s/%s", folder, name), F_OK) == 0;
-}
-
-static bool is_within(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    return starts_with(path, folder) && (path[length] == '/' || !path[length]);
-}
-
-static const char *folder_of(struct arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return arena_substring(arena, path, slash ? (size_t)(slash - path) : 0);
 }
 
 static bool contains(const string_list *list, const char *text)
@@ -58,7 +40,7 @@ static void list_searched_folders(struct arena *arena, const char *messages, str
     while (line && (line = strchr(line, '\n')) && !starts_with(++line, "End of search list")) {
         const char *folder = NULL;
         if (*line == ' ')
-            folder = resolve(arena, arena_substring(arena, line + 1, strcspn(line + 1, "\n")));
+            folder = path_resolve(arena, arena_substring(arena, line + 1, strcspn(line + 1, "\n")));
         if (folder)
             VEC_PUSH(*folders, folder);
     }
@@ -66,9 +48,9 @@ static void list_searched_folders(struct arena *arena, const char *messages, str
 
 static const char *find_header(struct arena *arena, const string_list *folders, const char *header)
 {
-    const char *path = resolve(arena, header);
+    const char *path = path_resolve(arena, header);
     for (size_t i = 0; !path && i < folders->count; i++)
-        path = resolve(arena, arena_printf(arena, "%s/%s", folders->items[i], header));
+        path = path_resolve(arena, arena_printf(arena, "%s/%s", folders->items[i], header));
     return path;
 }
 
@@ -80,20 +62,23 @@ void ownership_init(struct ownership *ownership, const struct compiler *compiler
     list_searched_folders(arena, compiler->output.err.items, &searched);
     FOR_EACH (word, compiler->command)
         if (starts_with(*word, "-I") && word != &VEC_LAST(compiler->command))
-            VEC_PUSH(given, resolve(arena, (*word)[2] ? *word + 2 : word[1]));
+            VEC_PUSH(given, path_resolve(arena, (*word)[2] ? *word + 2 : word[1]));
 
     // Compilers ignore -I for a folder that is already theirs.
     FOR_EACH (folder, searched)
         if (!contains(&given, *folder) || has_file(arena, *folder, "stdio.h"))
             VEC_PUSH(ownership->system_folders, *folder);
-    FOR_EACH (header, *compiler->request->headers)
-        VEC_PUSH(ownership->named, find_header(arena, &searched, *header));
+    FOR_EACH (header, compiler->set->headers) {
+        const char *path = find_header(arena, &searched, header->path);
+        if (path)
+            name_map_entry(&ownership->named, path)->value = 1;
+    }
 }
 
 void ownership_deinit(struct ownership *ownership)
 {
     free(ownership->system_folders.items);
-    free(ownership->named.items);
+    name_map_deinit(&ownership->named);
     arena_deinit(&ownership->arena);
 }
 
@@ -103,19 +88,24 @@ static size_t family_length(const char *installed_name)
     return strcspn(installed_name, strchr(installed_name, '/') ? "/" : ".");
 }
 
+bool has_platform_name(struct arena *arena, const char *name)
+{
+    return strstr(platform_names, arena_printf(arena, " %.*s ", (int)family_length(name), name));
+}
+
+// libstdc++ and libc++ both live under a folder called c++.
 static bool is_platform_header(struct arena *arena, const struct header_file *file)
 {
-    const char *name = file->installed_name;
-    return name &&
-           strstr(platform_names, arena_printf(arena, " %.*s ", (int)family_length(name), name));
+    return file->installed_name &&
+           (has_platform_name(arena, file->installed_name) || strstr(file->system_folder, "/c++/"));
 }
 
 static bool installed_together(const struct header_file *a, const struct header_file *b)
 {
     // One folder may be the other's part for an architecture, such as x86_64-linux-gnu.
     if (!a->system_folder || !b->system_folder ||
-        !(is_within(a->system_folder, b->system_folder) ||
-          is_within(b->system_folder, a->system_folder)))
+        !(path_within(a->system_folder, b->system_folder) ||
+          path_within(b->system_folder, a->system_folder)))
         return false;
     if (!strchr(a->installed_name, '/') && !strchr(b->installed_name, '/'))
         return true;
@@ -129,12 +119,12 @@ static bool installed_together(const struct header_file *a, const struct header_
 static const char *folder_of_own_copy(struct arena *arena, const struct header_file *includer,
                                       const char *installed_name)
 {
-    const char *folder = folder_of(arena, includer->path);
+    const char *folder = path_folder(arena, includer->path);
     if (has_file(arena, folder, installed_name))
         return folder;
-    const char *parent = folder_of(arena, folder);
+    const char *parent = path_folder(arena, folder);
     const char *copy = arena_printf(arena, "%s/%s", parent, installed_name);
-    return is_within(copy, folder) && has_file(arena, parent, installed_name) ? parent : NULL;
+    return path_within(copy, folder) && has_file(arena, parent, installed_name) ? parent : NULL;
 }
 
 bool ownership_judge(struct ownership *ownership, const char *path, bool flagged_as_system,
@@ -142,18 +132,18 @@ bool ownership_judge(struct ownership *ownership, const char *path, bool flagged
                      struct error *error)
 {
     struct arena *arena = &ownership->arena;
-    *file = (struct header_file){.path = resolve(arena, path)};
+    *file = (struct header_file){.path = path_resolve(arena, path)};
     if (!file->path)
         return true;
     FOR_EACH (folder, ownership->system_folders) {
-        if (is_within(file->path, *folder) &&
-            (!file->system_folder || is_within(*folder, file->system_folder))) {
+        if (path_within(file->path, *folder) &&
+            (!file->system_folder || path_within(*folder, file->system_folder))) {
             file->system_folder = *folder;
             file->installed_name = file->path + strlen(*folder) + 1;
         }
     }
 
-    file->is_public = contains(&ownership->named, file->path);
+    file->is_public = name_map_get(&ownership->named, file->path);
     if (file->is_public || !includer->path)
         return true;
     if (is_platform_header(arena, file)) {

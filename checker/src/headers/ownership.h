@@ -6,7 +6,7 @@
 struct ownership {
     struct arena arena;
     string_list system_folders; // resolved, as all paths here
-    string_list named;          // the headers that the user names
+    struct name_map named;      // the headers that the user names
 };
 
 struct header_file {
@@ -19,6 +19,9 @@ struct header_file {
 // The compiler's last run must have had -v, which lists the folders that it searches.
 void ownership_init(struct ownership *ownership, const struct compiler *compiler);
 void ownership_deinit(struct ownership *ownership);
+
+// Whether the C library or Linux has a header or folder of that name, such as "time.h".
+bool has_platform_name(struct arena *arena, const char *name);
 
 // Fails if the compiler took an installed copy of one of the library's headers for the real one.
 bool ownership_judge(struct ownership *ownership, const char *path, bool flagged_as_system,

@@ -39,6 +39,25 @@ size_t probe_add_value(struct probe *probe, enum question question, const struct
     return index;
 }
 
+size_t probe_add_data(struct probe *probe, enum question question, const char *type,
+                      const char *initialiser)
+{
+    VEC_PUSH(probe->items,
+             (struct probe_item){question, .variable_type = arena_string(&probe->arena, type),
+                                 .value = arena_string(&probe->arena, initialiser)});
+    return probe->items.count - 1;
+}
+
+// The braces stop the compiler's recovery from an error short of the next line.
+static void write_item(text_buffer *text, const struct probe_item *item, size_t index, bool is_cxx)
+{
+    if (is_cxx)
+        text_printf(text, "extern \"C++\" { %s extern \"C\" ",
+                    item->preamble ? item->preamble : "");
+    text_printf(text, "%s " PROBE_VARIABLE "%zu = %s;%s", item->variable_type, index,
+                item->value ? item->value : "0", is_cxx ? " }" : "");
+}
+
 static bool compile(const struct probe *probe, struct header_source *source, struct error *error)
 {
     AUTO_VEC text_buffer text = {0};
@@ -47,8 +66,7 @@ static bool compile(const struct probe *probe, struct header_source *source, str
         text_append(&text, "\n#pragma GCC visibility push(default)\n# 1 \"" PROBE_FILE "\"\n");
         FOR_EACH (item, probe->items) {
             if (!item->rejected)
-                text_printf(&text, "%s " PROBE_VARIABLE "%td = 0;", item->variable_type,
-                            item - probe->items.items);
+                write_item(&text, item, (size_t)(item - probe->items.items), source->is_cxx);
             text_append(&text, "\n");
         }
         // With no variable at all there would be no debug information.
@@ -56,6 +74,9 @@ static bool compile(const struct probe *probe, struct header_source *source, str
     }
     const char *flags[] = {"-fno-eliminate-unused-debug-types",
                            source->by_clang ? "-ferror-limit=0" : "-fno-diagnostics-show-caret",
+                           source->is_cxx ? "-fno-access-control" : NULL,
+                           // Or else a class is whole only where its vtable or constructor is.
+                           source->by_clang ? "-fstandalone-debug" : "-femit-class-debug-always",
                            NULL};
     return compiler_compile(&source->compiler, text.items, flags, error);
 }
@@ -74,8 +95,9 @@ static bool reject_items(struct probe *probe, const struct compiler *compiler, s
     bool progress = false;
     for (const char *line = compiler->output.err.items; *line; line += strspn(line, "\n")) {
         size_t length = strcspn(line, "\n");
-        if (is_error_message(line, length)) {
-            struct probe_item *item = item_blamed_by(probe, line);
+        struct probe_item *item = item_blamed_by(probe, line);
+        // An error in a template is where that is defined, with a note on what asked for it.
+        if (compiler->set->is_cxx ? item != NULL : is_error_message(line, length)) {
             if (!item)
                 return compiler_failure(compiler, error);
             if (item->required)
@@ -119,9 +141,22 @@ static bool take_answers(struct probe *probe, struct part *part, struct error *e
     part->symbols.count = 0;
     part->lost_cause = NULL;
     FOR_EACH (item, probe->items)
-        has_types &= item->rejected || item->answer;
+        has_types &= !item->required || item->answer;
     return has_types ||
            FAIL(error, "the compiler wrote no types for the headers; check CC and CFLAGS");
+}
+
+static bool take_data(struct probe *probe, const char *object, struct error *error)
+{
+    AUTO_VEC initializer_list variables = {0};
+    if (!elf_read_initializers(object, PROBE_VARIABLE, &probe->arena, &variables, error))
+        return false;
+    FOR_EACH (variable, variables) {
+        size_t index = strtoul(variable->name + strlen(PROBE_VARIABLE), NULL, 10);
+        if (index < probe->items.count)
+            probe->items.items[index].data = *variable;
+    }
+    return true;
 }
 
 bool probe_run(struct probe *probe, struct header_source *source,
@@ -134,13 +169,13 @@ bool probe_run(struct probe *probe, struct header_source *source,
     if (!elf_file_open(&file, source->compiler.object, error) ||
         !elf_read_exports(&file, part, error) || !dwarf_read(&file, request, part, error))
         return FAIL_IN(error, "what %s made of the headers", source->compiler.command.items[0]);
-    *architecture = file.architecture;
-    return take_answers(probe, part, error);
+    *architecture = probe->architecture = file.architecture;
+    return take_answers(probe, part, error) && take_data(probe, source->compiler.object, error);
 }
 
 type_id probe_type(const struct part *part, const struct probe_item *item)
 {
-    return type_at(&part->table, item->answer)->target;
+    return type_at(&part->table, without_aliases(&part->table, item->answer))->target;
 }
 
 bool probe_value(const struct part *part, const struct probe_item *item, struct constant *value)
@@ -148,6 +183,7 @@ bool probe_value(const struct part *part, const struct probe_item *item, struct 
     const struct type *answer = type_at(&part->table, item->answer);
     if (item->rejected || answer->members.count != 2)
         return false;
+    *value = (struct constant){.kind = CONSTANT_INTEGER};
     enum sign sign = NOT_AN_INTEGER;
     FOR_EACH (member, answer->members) {
         if (starts_with(member->name, "abigate_sign_"))
@@ -157,4 +193,35 @@ bool probe_value(const struct part *part, const struct probe_item *item, struct 
     }
     value->negative = sign == NEGATIVE;
     return sign != NOT_AN_INTEGER;
+}
+
+bool probe_data(struct probe *probe, const struct part *part, const struct probe_item *item,
+                struct constant *value)
+{
+    return item->data.name && item->answer &&
+           decode_value(&probe->arena,
+                        &(struct typed_bytes){&item->data, &part->table, item->answer,
+                                              &probe->architecture, strchr(item->value, '"')},
+                        value);
+}
+
+void set_alignment(struct type_table *table, type_id id, uint32_t alignment)
+{
+    type_id record_id = without_aliases(table, id);
+    struct type record = *type_at(table, record_id);
+    struct type *named = &table->types.items[id];
+    // A typedef with an alignment of its own says nothing about its record's.
+    if (!is_complete_record(&record) ||
+        (named->declared_alignment && named->declared_alignment != record.declared_alignment))
+        return;
+    // Two untagged records that differ only in packing were read as one type.
+    bool is_shared = record.flags & FLAG_EXACT_ALIGNMENT && record.declared_alignment != alignment;
+    record.flags |= FLAG_EXACT_ALIGNMENT;
+    record.declared_alignment = alignment;
+    if (is_shared) {
+        type_id own = types_add(table, &record);
+        table->types.items[id].target = own;
+    } else {
+        types_define(table, record_id, &record);
+    }
 }

@@ -1,28 +1,9 @@
 // The headers part: what the public headers declare.
 #include "headers/constants.h"
 #include "headers/conventions.h"
-#include "headers/version_names.h"
-
-static bool ask_constants(struct probe *probe, struct header_source *source,
-                          const string_list *ignored, struct error *error)
-{
-    CLEANUP(version_names_deinit) struct version_names versions;
-    version_names_init(&versions, &source->names);
-    AUTO_VEC name_list macros = {0};
-    FOR_EACH (entry, source->names.all) {
-        const struct name *name = *entry;
-        bool is_public =
-            name->is_macro ? name->macro_is_public : name->is_public && name->value.end;
-        if (!is_public || (ignored && matches_any(ignored, name->text)) ||
-            is_version_name(&versions, name->text))
-            continue;
-        if (name->is_macro)
-            VEC_PUSH(macros, name);
-        else
-            ask_static_value(probe, source, name);
-    }
-    return ask_macro_values(probe, source, &macros, error);
-}
+#include "headers/cxx.h"
+#include "headers/exports.h"
+#include "util/path.h"
 
 // An ASK_ALIGNMENT follows the ASK_TYPE that it is about. Records of system headers get one too,
 // since public types contain them.
@@ -93,27 +74,6 @@ static void keep_public_enums(const struct header_source *source, struct part *p
     part->roots.count = kept;
 }
 
-static void set_alignment(struct type_table *table, type_id id, uint32_t alignment)
-{
-    type_id record_id = without_aliases(table, id);
-    struct type record = *type_at(table, record_id);
-    struct type *named = &table->types.items[id];
-    // A typedef with an alignment of its own says nothing about its record's.
-    if (!is_complete_record(&record) ||
-        (named->declared_alignment && named->declared_alignment != record.declared_alignment))
-        return;
-    // Two untagged records that differ only in packing were read as one type.
-    bool is_shared = record.flags & FLAG_EXACT_ALIGNMENT && record.declared_alignment != alignment;
-    record.flags |= FLAG_EXACT_ALIGNMENT;
-    record.declared_alignment = alignment;
-    if (is_shared) {
-        type_id own = types_add(table, &record);
-        table->types.items[id].target = own;
-    } else {
-        types_define(table, record_id, &record);
-    }
-}
-
 static void add_symbol(struct part *part, struct name_map *added, const struct name *name,
                        type_id type)
 {
@@ -152,21 +112,57 @@ static void take_declarations(const struct probe *probe, struct part *part)
     }
 }
 
+struct public_request {
+    const string_list *ignored_constants;
+    struct part *exports;
+};
+
+static bool owns_file(const void *context, const char *path)
+{
+    const struct header_source *source = context;
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    const char *resolved = path_resolve(&arena, path);
+    return resolved && name_map_get(&source->file_numbers, resolved);
+}
+
+static bool read_public(struct header_source *source, const void *context, struct part *part,
+                        struct architecture *architecture, struct error *error)
+{
+    const struct public_request *request = context;
+    CLEANUP(probe_deinit) struct probe probe = {0};
+    CLEANUP(constant_search_deinit)
+    struct constant_search search = {source, &probe, .ignored = request->ignored_constants};
+    struct dwarf_request reading = {.jobs = 1, .context = source};
+    if (source->is_cxx) {
+        reading.owns_file = owns_file;
+        ask_cxx_declarations(&probe, source);
+    } else {
+        reading.wants = is_untagged_enum;
+        ask_declarations(&probe, source);
+    }
+    if (!ask_constants(&search, error) ||
+        !probe_run(&probe, source, &reading, part, architecture, error))
+        return false;
+    if (source->is_cxx) {
+        take_cxx_declarations(&probe, part);
+    } else {
+        keep_public_enums(source, part);
+        take_declarations(&probe, part);
+    }
+    take_constants(&search, part);
+    part->measured |= MEASURED_MACROS | (source->is_cxx ? MEASURED_CXX : 0);
+    if (!learn_conventions(source, part, architecture, error) ||
+        !part_finish(part, architecture, error))
+        return false;
+    if (request->exports)
+        mark_public_exports(source, &probe, part, request->exports);
+    return true;
+}
+
 bool headers_read_public(const struct header_request *request, const string_list *ignored_constants,
                          struct part *part, struct architecture *architecture, struct error *error)
 {
-    CLEANUP(source_deinit) struct header_source source = {0};
-    CLEANUP(probe_deinit) struct probe probe = {0};
-    if (!source_read(&source, request, error))
-        return false;
-    ask_declarations(&probe, &source);
-    const struct dwarf_request reading = {.jobs = 1, .wants = is_untagged_enum};
-    if (!ask_constants(&probe, &source, ignored_constants, error) ||
-        !probe_run(&probe, &source, &reading, part, architecture, error))
-        return false;
-    keep_public_enums(&source, part);
-    take_declarations(&probe, part);
-    take_constants(&probe, part);
-    return learn_conventions(&source, part, architecture, error) &&
-           part_finish(part, architecture, error);
+    return source_consume(request, read_public,
+                          &(struct public_request){ignored_constants, request->exports}, part,
+                          architecture, error);
 }

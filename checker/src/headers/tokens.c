@@ -112,35 +112,89 @@ static size_t quoted_length(const char *text)
     return length + (text[length] == text[0]);
 }
 
-static struct token read_token(struct name_table *names, char *text)
+// Of "TAG(text)TAG", which may span lines. 0 if it is not that.
+static size_t raw_string_length(const char *text)
 {
-    struct token token = {.text = text, .kind = TOKEN_MARK};
-    size_t length = identifier_length(text);
-    if (isdigit((unsigned char)*text)) {
-        token.kind = TOKEN_NUMBER;
-        length = number_length(text);
-    } else if ((text[length] == '"' || text[length] == '\'') && strspn(text, "LUu8") == length) {
-        token.kind = text[length] == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
-        length += quoted_length(text + length);
-    } else if (length) {
-        token.kind = TOKEN_NAME;
-        token.name = names_intern(names, text, length);
-    }
-    token.length = length ? (uint32_t)length : 1;
-    return token;
+    enum { LONGEST_TAG = 16 };
+    size_t tag = strcspn(text + 1, "( \n\"");
+    if (tag > LONGEST_TAG || text[1 + tag] != '(')
+        return 0;
+    for (const char *end = text; (end = strchr(end + 1, ')'));)
+        if (!strncmp(end + 1, text + 1, tag) && end[1 + tag] == '"')
+            return (size_t)(end - text) + tag + 2;
+    return 0;
 }
 
-void tokens_add_line(token_list *tokens, struct name_table *names, char *line, bool is_public)
+static void read_token(struct name_table *names, struct token *token)
+{
+    const char *text = token->text;
+    size_t length = identifier_length(text), raw = 0;
+    if (text[length] == '"' && strspn(text, "LUu8") + 1 == length && text[length - 1] == 'R')
+        raw = raw_string_length(text + length);
+    token->kind = TOKEN_MARK;
+    if (isdigit((unsigned char)*text)) {
+        token->kind = TOKEN_NUMBER;
+        length = number_length(text);
+    } else if (raw) {
+        token->kind = TOKEN_STRING;
+        length += raw;
+    } else if ((text[length] == '"' || text[length] == '\'') && strspn(text, "LUu8") == length) {
+        token->kind = text[length] == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
+        length += quoted_length(text + length);
+    } else if (length) {
+        token->kind = TOKEN_NAME;
+        token->name = names_intern(names, text, length);
+    }
+    token->length = length ? (uint32_t)length : 1;
+}
+
+static size_t splice_length(const char *at)
+{
+    return *at != '\\' ? 0 : at[1] == '\n' ? 2 : starts_with(at + 1, "\r\n") ? 3 : 0;
+}
+
+// Spaces, comments and splices, short of the line's end.
+static char *after_blanks(char *at)
+{
+    for (;;) {
+        at += strspn(at, " \t\r\f\v");
+        if (at[0] == '/' && at[1] == '*') {
+            char *end = strstr(at + 2, "*/");
+            at = end ? end + 2 : at + strlen(at);
+        } else if (at[0] == '/' && at[1] == '/') {
+            while (*at && *at != '\n')
+                at += splice_length(at) ? splice_length(at) : 1;
+        } else if (splice_length(at)) {
+            at += splice_length(at);
+        } else {
+            return at;
+        }
+    }
+}
+
+static uint32_t count_newlines(const char *start, const char *end)
+{
+    uint32_t count = 0;
+    for (; start < end; start++)
+        count += *start == '\n';
+    return count;
+}
+
+char *tokens_add_line(token_list *tokens, struct name_table *names, char *line, struct token *place)
 {
     for (char *at = line;;) {
-        size_t spaces = strspn(at, " \t\r\f\v");
-        if (!at[spaces] || at[spaces] == '\n')
-            return;
-        struct token token = read_token(names, at + spaces);
-        token.is_public = is_public;
-        token.follows_space = spaces || at == line;
+        char *start = after_blanks(at);
+        place->line += count_newlines(at, start);
+        if (!*start || *start == '\n')
+            return start;
+        struct token token = *place;
+        token.text = start;
+        token.follows_space = start > at || at == line;
+        read_token(names, &token);
         VEC_PUSH(*tokens, token);
-        at += spaces + token.length;
+        at = start + token.length;
+        if (token.kind == TOKEN_STRING)
+            place->line += count_newlines(start, at);
     }
 }
 
@@ -172,4 +226,28 @@ size_t token_after(const token_list *tokens, size_t at)
 {
     size_t last = tokens->items[at].partner ? tokens->items[at].partner : at;
     return last + (tokens->items[last].kind != TOKEN_END);
+}
+
+static bool starts_attribute(const struct token *token)
+{
+    return (keyword_of(token) == KEYWORD_ATTRIBUTE && is_mark(token + 1, "(")) ||
+           (is_mark(token, "[") && is_mark(token + 1, "["));
+}
+
+size_t after_attributes(const token_list *tokens, size_t at)
+{
+    while (starts_attribute(&tokens->items[at]))
+        at = token_after(tokens, at + (tokens->items[at].kind == TOKEN_NAME));
+    return at;
+}
+
+bool is_one_of(const struct token *token, const char *words)
+{
+    if (!token->name)
+        return false;
+    const char *text = token->name->text;
+    for (const char *at = words; (at = strstr(at + 1, text));)
+        if (at[-1] == ' ' && at[strlen(text)] == ' ')
+            return true;
+    return false;
 }

@@ -1,4 +1,4 @@
-// Preprocessed C as tokens, and what is known about each identifier in it.
+// C or C++ as tokens, and what is known about each identifier in it.
 #pragma once
 
 #include "util/map.h"
@@ -46,16 +46,26 @@ struct name {
     bool is_public, thread_local;
     bool leads_bare_enum;       // the first enumerator of a public enum that nothing else reaches
     bool names_untagged_record; // a typedef declared together with a struct or union without a tag
-    const char *label;          // from asm("label")
+    const char *label;          // from asm("label"), or else the redirection
+    const char *redirection;    // from `#pragma redefine_extname`
     const struct name *base;    // the tag or typedef that a typedef is declared with
     struct token_range value;   // the initialiser of a static const
+    bool value_is_plain;        // it is declared as neither pointer nor array
     struct token_range inner_declaration; // an `extern` inside a public inline function
+    struct token_range head;              // of a public inline function; its body follows
+
+    size_t count;         // how often the preprocessed text has it
+    bool in_public_text;  // there, or in a public macro
+    bool in_public_macro; // in the definition of one
+    bool used_as_symbol;  // by a public macro or inline function
 
     enum keyword tag; // KEYWORD_NONE if it is not one
     bool tag_is_complete, tag_is_public;
 
-    bool is_macro; // object-like, not empty, and still defined at the end
-    bool macro_is_public;
+    char *definition; // all that follows a macro's name, if it is still defined at the end
+    bool is_macro;    // object-like, not empty, and still defined at the end
+    bool macro_is_public, macro_was_public;
+    bool macro_is_restored; // by `#pragma pop_macro`
 };
 
 enum token_kind { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_CHARACTER, TOKEN_STRING, TOKEN_MARK };
@@ -65,6 +75,8 @@ struct token {
     struct name *name; // of a TOKEN_NAME
     uint32_t length;
     uint32_t partner; // of an opening bracket: the index of the closing one, or else of TOKEN_END
+    uint32_t file;    // one more than an index in the source's `public_files`; 0 if it is in none
+    uint32_t line;
     enum token_kind kind : 8;
     bool is_public;
     bool follows_space;
@@ -87,8 +99,10 @@ const struct name *names_find(const struct name_table *names, const char *text);
 
 size_t identifier_length(const char *text);
 
-// Appends the tokens up to the next newline. They point into the line.
-void tokens_add_line(token_list *tokens, struct name_table *names, char *line, bool is_public);
+// Appends the tokens up to the newline that ends the line, and returns that. They point into the
+// line, and start as copies of `place`, whose `line` follows comments and splices.
+char *tokens_add_line(token_list *tokens, struct name_table *names, char *line,
+                      struct token *place);
 // Appends TOKEN_END and pairs the brackets.
 void tokens_finish(token_list *tokens);
 // Appends the tokens as one line.
@@ -97,6 +111,15 @@ void tokens_spell(const token_list *tokens, struct token_range range, text_buffe
 static inline bool is_mark(const struct token *token, const char *marks)
 {
     return token->kind == TOKEN_MARK && strchr(marks, token->text[0]);
+}
+
+// Whether it is one of the words, which are set between spaces: " if else ".
+bool is_one_of(const struct token *token, const char *words);
+
+// Marks are single characters, so "::" or "->" is two tokens.
+static inline bool is_mark_pair(const struct token *token, const char *pair)
+{
+    return token->kind == TOKEN_MARK && starts_with(token->text, pair);
 }
 
 static inline enum keyword keyword_of(const struct token *token)
@@ -116,3 +139,5 @@ static inline bool is_tag_keyword(enum keyword keyword)
 
 // The index after this token, or after its partner if it opens a bracket. Never past TOKEN_END.
 size_t token_after(const token_list *tokens, size_t at);
+// Likewise after the attributes that start there, if any do.
+size_t after_attributes(const token_list *tokens, size_t at);

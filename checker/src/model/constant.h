@@ -6,7 +6,7 @@
 
 enum constant_kind {
     CONSTANT_INTEGER,
-    CONSTANT_NUMBER,  // floating, or past 64 bits
+    CONSTANT_NUMBER,  // floating, past 64 bits, or not an integer constant expression of C
     CONSTANT_STRING,  // as a C literal
     CONSTANT_ADDRESS, // "&symbol" or "&symbol+8"
     CONSTANT_OBJECT,  // the bytes of a C++ class

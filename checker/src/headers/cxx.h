@@ -1,0 +1,7 @@
+// What the debug information of C++ headers lacks: functions, variables, and traits of classes.
+#pragma once
+
+#include "headers/probe.h"
+
+void ask_cxx_declarations(struct probe *probe, const struct header_source *source);
+void take_cxx_declarations(struct probe *probe, struct part *part);
