@@ -2,17 +2,25 @@
 
 #include <elf.h>
 
+#include "compare/conventions.h"
 #include "compare/match.h"
 #include "compare/passing.h"
 #include "model/spelling.h"
 
-static void compare_value(struct differ *differ, struct site site, enum rule_id rule, type_id older,
-                          type_id newer)
+struct function_diff {
+    struct differ *differ;
+    uint32_t pair, convention;
+    type_id old_id, new_id;
+    const struct type *older, *newer;
+};
+
+static void compare_value(const struct function_diff *diff, struct site site, enum rule_id rule,
+                          type_id older, type_id newer)
 {
-    enum change change = match_types(differ, site, older, newer, USE_BY_VALUE);
-    report_change(differ, site, change, rule, older, newer);
+    enum change change = match_types(diff->differ, site, older, newer, USE_BY_VALUE);
+    report_change(diff->differ, site, change, rule, older, newer);
     if (change != CHANGE_REPRESENTATION)
-        compare_passing(differ, site, older, newer);
+        compare_passing(diff->differ, site, diff->convention, older, newer);
 }
 
 // A callback is the program's code, which would not set the register. On i386, a float that nobody
@@ -27,12 +35,25 @@ static bool caller_can_ignore(const struct differ *differ, uint32_t pair, const 
            (result->kind == TYPE_BASE && result->encoding <= ENCODING_BOOLEAN);
 }
 
-static const char *convention_name(struct arena *arena, uint32_t convention)
+static void compare_results(const struct function_diff *diff)
 {
-    enum { LLVM_WIN64 = 0xc1 };
-    if (convention == LLVM_WIN64)
-        return "ms_abi";
-    return convention ? arena_printf(arena, "DW_CC 0x%x", convention) : "normal";
+    struct differ *differ = diff->differ;
+    struct site result = {.pair = diff->pair, .is_result = true};
+    type_id older = diff->older->target, newer = diff->newer->target;
+    if (type_at(differ->older.table, older)->resolved == VOID_TYPE &&
+        caller_can_ignore(differ, diff->pair, type_resolved(differ->newer.table, newer)))
+        report_at(differ, result, RULE_RETURN_VALUE_ADDED, "void",
+                  spell_type(differ->arena, differ->newer.table, newer));
+    else
+        compare_value(diff, result, RULE_RETURN_TYPE_CHANGED, older, newer);
+}
+
+static struct finding *report_signatures(const struct function_diff *diff, enum rule_id rule)
+{
+    struct differ *differ = diff->differ;
+    return report_at(differ, (struct site){.pair = diff->pair}, rule,
+                     spell_type(differ->arena, differ->older.table, diff->old_id),
+                     spell_type(differ->arena, differ->newer.table, diff->new_id));
 }
 
 static bool lacks_prototype(const struct type *function)
@@ -40,12 +61,55 @@ static bool lacks_prototype(const struct type *function)
     return function->flags & FLAG_VARIADIC && !function->members.count;
 }
 
-static void report_signatures(struct differ *differ, uint32_t pair, enum rule_id rule,
-                              type_id older, type_id newer)
+// Without a prototype, a float is passed as a double.
+static void compare_with_old_style(const struct function_diff *diff)
 {
-    report_at(differ, (struct site){.pair = pair}, rule,
-              spell_type(differ->arena, differ->older.table, older),
-              spell_type(differ->arena, differ->newer.table, newer));
+    struct differ *differ = diff->differ;
+    bool gained = lacks_prototype(diff->older);
+    const struct type *prototype = gained ? diff->newer : diff->older;
+    const struct type_table *table = gained ? differ->newer.table : differ->older.table;
+    bool takes_float = false;
+    for (size_t i = 0; i < prototype->members.count; i++) {
+        if (!same_text(type_resolved(table, prototype->members.items[i].type)->name, "float"))
+            continue;
+        takes_float = true;
+        report_at(differ, (struct site){.pair = diff->pair, .parameter = i + 1},
+                  RULE_PARAMETER_TYPE_CHANGED, gained ? "double" : "float",
+                  gained ? "float" : "double")
+            ->detail = "Without a prototype, a float is passed as a double.";
+    }
+    if (!takes_float)
+        report_signatures(diff, prototype->members.count ? RULE_POINTER_TYPE_CHANGED
+                                                         : RULE_TYPE_RESPELLED);
+}
+
+// clang lists no parameters for a naked function. The comparison of the headers covers them.
+static bool only_headers_list_parameters(const struct function_diff *diff)
+{
+    const struct differ *differ = diff->differ;
+    const struct pair *pair = pair_at(differ, diff->pair);
+    if (!pair->is_symbol || !differ->older.headers || !differ->newer.headers ||
+        (diff->older->members.count && diff->newer->members.count))
+        return false;
+    const struct side *side = diff->older->members.count ? &differ->newer : &differ->older;
+    const struct symbol *declared = part_find_symbol(side->headers, pair->source_name);
+    return declared && side->headers != side->part &&
+           type_at(&side->headers->table, declared->type)->members.count ==
+               diff->older->members.count + diff->newer->members.count;
+}
+
+static void report_count(const struct function_diff *diff)
+{
+    const struct differ *differ = diff->differ;
+    if (only_headers_list_parameters(diff))
+        return;
+    struct finding *finding = report_signatures(diff, RULE_PARAMETER_COUNT_CHANGED);
+    if (!diff->newer->members.count && !differ->newer.headers &&
+        pair_at(differ, diff->pair)->is_symbol &&
+        !(differ->newer.part->unknown & UNKNOWN_CONVENTION))
+        finding->detail =
+            "If it has only become naked, dump both builds with --header: clang lists "
+            "no parameters for such a function.";
 }
 
 static const char *method_kind(const struct type *function)
@@ -54,44 +118,32 @@ static const char *method_kind(const struct type *function)
 }
 
 // Parameters are numbered as in the source, which does not list `this`.
-static struct site parameter_site(uint32_t pair, const struct type *function, size_t index)
+static struct site parameter_site(const struct function_diff *diff, size_t index)
 {
-    if (!(function->flags & FLAG_METHOD))
-        return (struct site){.pair = pair, .parameter = index + 1};
-    return (struct site){.pair = pair, .parameter = index, .member = index ? NULL : "this"};
+    if (!(diff->older->flags & FLAG_METHOD))
+        return (struct site){.pair = diff->pair, .parameter = index + 1};
+    return (struct site){.pair = diff->pair, .parameter = index, .member = index ? NULL : "this"};
 }
 
 void compare_functions(struct differ *differ, uint32_t pair, type_id old_id, type_id new_id)
 {
     const struct type *older = type_at(differ->older.table, old_id),
                       *newer = type_at(differ->newer.table, new_id);
-    struct site whole = {.pair = pair}, result = {.pair = pair, .is_result = true};
-    if (older->convention != newer->convention &&
-        !((differ->older.part->unknown | differ->newer.part->unknown) & UNKNOWN_CONVENTION))
-        report_at(differ, whole, RULE_CALLING_CONVENTION_CHANGED,
-                  convention_name(differ->arena, older->convention),
-                  convention_name(differ->arena, newer->convention));
-
-    if (type_at(differ->older.table, older->target)->resolved == VOID_TYPE &&
-        caller_can_ignore(differ, pair, type_resolved(differ->newer.table, newer->target)))
-        report_at(differ, result, RULE_RETURN_VALUE_ADDED, "void",
-                  spell_type(differ->arena, differ->newer.table, newer->target));
+    struct function_diff diff = {differ, pair,   compare_conventions(differ, pair, older, newer),
+                                 old_id, new_id, older,
+                                 newer};
+    compare_results(&diff);
+    if ((older->flags ^ newer->flags) & FLAG_METHOD)
+        report_at(differ, (struct site){.pair = pair}, RULE_STATIC_CHANGED, method_kind(older),
+                  method_kind(newer));
+    else if (lacks_prototype(older) != lacks_prototype(newer))
+        compare_with_old_style(&diff);
+    else if ((older->flags ^ newer->flags) & FLAG_VARIADIC)
+        report_signatures(&diff, RULE_VARIADIC_CHANGED);
+    else if (older->members.count != newer->members.count)
+        report_count(&diff);
     else
-        compare_value(differ, result, RULE_RETURN_TYPE_CHANGED, older->target, newer->target);
-
-    if ((older->flags ^ newer->flags) & FLAG_METHOD) {
-        report_at(differ, whole, RULE_STATIC_CHANGED, method_kind(older), method_kind(newer));
-    } else if (lacks_prototype(older) != lacks_prototype(newer)) {
-        bool says_more = older->members.count || newer->members.count;
-        report_signatures(differ, pair, says_more ? RULE_POINTER_TYPE_CHANGED : RULE_TYPE_RESPELLED,
-                          old_id, new_id);
-    } else if ((older->flags ^ newer->flags) & FLAG_VARIADIC) {
-        report_signatures(differ, pair, RULE_VARIADIC_CHANGED, old_id, new_id);
-    } else if (older->members.count != newer->members.count) {
-        report_signatures(differ, pair, RULE_PARAMETER_COUNT_CHANGED, old_id, new_id);
-    } else {
         for (size_t i = 0; i < older->members.count; i++)
-            compare_value(differ, parameter_site(pair, older, i), RULE_PARAMETER_TYPE_CHANGED,
+            compare_value(&diff, parameter_site(&diff, i), RULE_PARAMETER_TYPE_CHANGED,
                           older->members.items[i].type, newer->members.items[i].type);
-    }
 }

@@ -3,4 +3,6 @@
 
 #include "compare/differ.h"
 
-void compare_passing(struct differ *differ, struct site site, type_id older, type_id newer);
+// `convention` is what compare_conventions returned for the function.
+void compare_passing(struct differ *differ, struct site site, uint32_t convention, type_id older,
+                     type_id newer);
