@@ -49,7 +49,8 @@ static struct likeness compare_places(const struct differ *differ, const struct 
     abi.convention = newer;
     place_parameters(&abi, function, (struct supposition){0}, &after);
     bool is_whole = before.count == function->members.count && after.count == before.count;
-    struct likeness likeness = {is_whole, !is_whole || is_record(type_resolved(abi.table, function->target))};
+    struct likeness likeness = {is_whole,
+                                !is_whole || is_record(type_resolved(abi.table, function->target))};
     for (size_t i = 0; is_whole && i < before.count; i++) {
         const struct place *a = &before.parameters[i], *b = &after.parameters[i];
         likeness.uses_stack |= a->route.way == WAY_STACK;
@@ -68,8 +69,8 @@ static bool is_stated(uint32_t convention)
 
 // Where one side states its convention and the other's compiler would not, only what locations
 // show can be compared, and a callback or a declaration has none.
-static bool code_has_changed(const struct differ *differ, uint32_t pair, const struct type *function,
-                             uint32_t older, uint32_t newer)
+static bool code_has_changed(const struct differ *differ, uint32_t pair,
+                             const struct type *function, uint32_t older, uint32_t newer)
 {
     bool is_blind = has_gaps(differ) && (is_stated(older) || is_stated(newer));
     bool has_locations = pair_at(differ, pair)->is_symbol && both_measured_passing(differ) &&
@@ -96,17 +97,30 @@ static void report_code(struct differ *differ, uint32_t pair, uint32_t older, ui
     const char *before = convention_attribute(older), *after = convention_attribute(newer);
     if (before || after)
         finding->detail =
-            arena_printf(differ->arena, "It was %s, and is %s.", before ? before : finding->old_value,
-                         after ? after : finding->new_value);
+            arena_printf(differ->arena, "It was %s, and is %s.",
+                         before ? before : finding->old_value, after ? after : finding->new_value);
 }
 
 static void report_options(struct differ *differ, uint32_t pair, uint32_t older, uint32_t newer)
 {
     uint16_t machine = differ->architecture->machine;
     report_at(differ, (struct site){.pair = pair}, RULE_CALLING_CONVENTION_CHANGED,
-              spell_options(differ->arena, machine, older), spell_options(differ->arena, machine, newer))
+              spell_options(differ->arena, machine, older),
+              spell_options(differ->arena, machine, newer))
         ->detail = "That switch, or an attribute or -march that implies it, changes where this "
                    "function's values are passed.";
+}
+
+static bool options_have_changed(const struct differ *differ, const struct type *function,
+                                 uint32_t older, uint32_t newer)
+{
+    struct abi abi = {differ->architecture, differ->older.table, .convention = older};
+    if (!((older ^ newer) & ALL_OPTIONS))
+        return false;
+    if (!travels_alike(&abi, function, (older & ~ALL_OPTIONS) | (newer & ALL_OPTIONS)))
+        return true;
+    return callee_pops(older) != callee_pops(newer) &&
+           compare_places(differ, function, older, newer).uses_stack;
 }
 
 static uint32_t only_stated(uint32_t convention)
@@ -121,8 +135,9 @@ uint32_t compare_conventions(struct differ *differ, uint32_t pair, const struct 
     uint32_t unseen = (older | newer) & UNSEEN_UNNAMED_BITS;
     if (!both_measured_passing(differ)) {
         if (older != only_stated(older) || newer != only_stated(newer))
-            note_limit_once(differ, "switches and attributes that change how values are passed "
-                                    "were not compared: the baseline is older, and accept adds them");
+            note_limit_once(differ,
+                            "switches and attributes that change how values are passed "
+                            "were not compared: the baseline is older, and accept adds them");
         older = only_stated(older);
         newer = only_stated(newer);
     }
@@ -136,7 +151,7 @@ uint32_t compare_conventions(struct differ *differ, uint32_t pair, const struct 
     }
     if (code_has_changed(differ, pair, old_function, older, newer))
         report_code(differ, pair, older, newer);
-    else if ((older ^ newer) & ALL_OPTIONS)
+    else if (options_have_changed(differ, old_function, older, newer))
         report_options(differ, pair, older, newer);
     return older | (newer & ALL_OPTIONS) | unseen;
 }

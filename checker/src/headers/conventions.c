@@ -2,18 +2,26 @@
 
 #include <elf.h>
 
-// The DW_CC_* codes that clang writes. No compiler has one for regparm, so those are our own.
-enum { STDCALL = 0xb1, FASTCALL = 0xb3, THISCALL = 0xb5, WIN64 = 0xc1, REGPARM = 0xe0 };
+#include "model/spelling.h"
+#include "psabi/convention.h"
 
-static const struct {
+struct attribute_word {
     uint16_t machine;
-    const char *attribute;
-    uint32_t code;
-} conventions[] = {
-    {EM_X86_64, "ms_abi", WIN64},        {EM_386, "stdcall", STDCALL},
-    {EM_386, "fastcall", FASTCALL},      {EM_386, "thiscall", THISCALL},
-    {EM_386, "regparm(1)", REGPARM + 1}, {EM_386, "regparm(2)", REGPARM + 2},
-    {EM_386, "regparm(3)", REGPARM + 3},
+    bool is_hidden_by_clang; // gcc's debug information has none of them
+    const char *text;
+    uint32_t convention;
+};
+
+// A later code replaces an earlier one.
+static const struct attribute_word attributes[] = {
+    {EM_X86_64, false, "ms_abi", CONVENTION_WIN64},
+    {EM_386, false, "stdcall", CONVENTION_STDCALL},
+    {EM_386, false, "fastcall", CONVENTION_FASTCALL},
+    {EM_386, false, "thiscall", CONVENTION_THISCALL},
+    {EM_386, true, "regparm(1)", CONVENTION_REGPARM + 1},
+    {EM_386, true, "regparm(2)", CONVENTION_REGPARM + 2},
+    {EM_386, true, "regparm(3)", CONVENTION_REGPARM + 3},
+    {EM_386, false, "sseregparm", OPTION_SSE_ARGUMENTS},
 };
 
 // Where the part keeps a type, and a C expression of that type.
@@ -24,11 +32,20 @@ struct place {
     size_t edge;
 };
 
+// Whether a function has an attribute, or else the callbacks that are spelled out in its type.
+struct guess {
+    struct place place;
+    const struct attribute_word *attribute;
+    uint64_t edges; // those of the callbacks
+};
+
 struct search {
     struct part *part;
-    uint16_t machine;
+    bool by_clang;
+    VEC(const struct attribute_word *) mentioned;
     struct probe probe;
-    VEC(struct place) pending, asked;
+    VEC(struct place) pending;
+    VEC(struct guess) guesses; // in step with the probe's items
     struct map visited;
 };
 
@@ -40,19 +57,13 @@ static type_id *type_in(struct part *part, const struct place *place)
     return place->edge ? &owner->members.items[place->edge - 1].type : &owner->target;
 }
 
-// Whether a public header names an attribute for a convention from `lowest_code` up.
-static bool mentions_convention(const struct header_source *source, uint16_t machine,
-                                uint32_t lowest_code)
+static bool is_mentioned(const struct header_source *source, const struct attribute_word *attribute)
 {
-    FOR_EACH (token, source->tokens) {
-        if (!token->is_public || !token->name || !is_mark(token + 1, "(,)]"))
-            continue;
-        const char *word = token->name->text + strspn(token->name->text, "_");
-        for (size_t i = 0; i < COUNT_OF(conventions); i++)
-            if (conventions[i].machine == machine && conventions[i].code >= lowest_code &&
-                !strncmp(word, conventions[i].attribute, strcspn(conventions[i].attribute, "(")))
-                return true;
-    }
+    size_t length = strcspn(attribute->text, "(");
+    FOR_EACH (token, source->tokens)
+        if (token->is_public && token->name && is_mark(token + 1, "(,)]") &&
+            !strncmp(token->name->text + strspn(token->name->text, "_"), attribute->text, length))
+            return true;
     return false;
 }
 
@@ -61,16 +72,77 @@ static bool is_wrapper(const struct type *type)
     return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY || type->kind == TYPE_QUALIFIED;
 }
 
-static void ask(struct search *search, const struct place *place, const char *function)
+static const char *with_attribute(struct search *search, const struct guess *guess,
+                                  const char *type)
 {
-    AUTO_VEC text_buffer code = {0};
-    for (size_t i = 0; i < COUNT_OF(conventions); i++)
-        if (conventions[i].machine == search->machine)
-            text_printf(&code, "__builtin_has_attribute(__typeof__(%s), %s) ? %u : ", function,
-                        conventions[i].attribute, conventions[i].code);
-    text_append(&code, "0");
-    probe_add_value(&search->probe, ASK_CONVENTION, NULL, code.items);
-    VEC_PUSH(search->asked, *place);
+    return arena_printf(&search->probe.arena, "__typeof__(__attribute__((%s)) __typeof__(%s))",
+                        guess->attribute->text, type);
+}
+
+static void ask(struct search *search, struct guess guess, const char *builtin,
+                const char *function, const char *argument)
+{
+    probe_add_value(&search->probe, ASK_CONVENTION, NULL,
+                    arena_printf(&search->probe.arena, "__builtin_%s(__typeof__(%s), %s)", builtin,
+                                 function, argument));
+    VEC_PUSH(search->guesses, guess);
+}
+
+static const char *spell_guess(struct search *search, const struct guess *guess,
+                               const struct type *function)
+{
+    struct arena *arena = &search->probe.arena;
+    const struct type_table *table = &search->part->table;
+    AUTO_VEC text_buffer text = {0};
+    for (size_t edge = 0; edge < edge_count(function); edge++) {
+        type_id id = edge_at(function, edge);
+        text_append(&text, edge > 1 ? ", " : "");
+        if (edge < 64 && guess->edges >> edge & 1)
+            text_printf(&text, "%s *",
+                        with_attribute(search, guess,
+                                       spell_type(arena, table, type_at(table, id)->target)));
+        else
+            text_printf(&text, "__typeof__(%s)", spell_type(arena, table, id));
+        text_append(&text, edge ? "" : " (");
+    }
+    text_append(&text, function->flags & FLAG_VARIADIC && function->members.count ? ", ...)" : ")");
+    return text_take(&text, arena);
+}
+
+static void ask_about_callbacks(struct search *search, struct guess guess, const char *expression,
+                                const struct type *function)
+{
+    const char *type = spell_guess(search, &guess, function);
+    // A struct without a name cannot be spelled again.
+    if (strchr(type, '{'))
+        return;
+    ask(search, guess, "types_compatible_p", expression, type);
+    ask(search, guess, "types_compatible_p", expression, with_attribute(search, &guess, type));
+}
+
+// No expression has a parameter's type, so the whole type is guessed: with the attribute on one
+// callback or on all, and with or without it on the function.
+static void ask_about_function(struct search *search, struct guess guess, const char *expression,
+                               const struct type *function)
+{
+    const struct type_table *table = &search->part->table;
+    if (search->by_clang)
+        ask(search, guess, "types_compatible_p", expression,
+            with_attribute(search, &guess, expression));
+    else
+        ask(search, guess, "has_attribute", expression, guess.attribute->text);
+    uint64_t all = 0;
+    for (size_t edge = 0; edge < edge_count(function) && edge < 64; edge++) {
+        const struct type *type = type_at(table, edge_at(function, edge));
+        if (type->kind != TYPE_POINTER || type_at(table, type->target)->kind != TYPE_FUNCTION)
+            continue;
+        all |= guess.edges = 1ULL << edge;
+        ask_about_callbacks(search, guess, expression, function);
+    }
+    if (all != guess.edges) {
+        guess.edges = all;
+        ask_about_callbacks(search, guess, expression, function);
+    }
 }
 
 static void visit_type(struct search *search, type_id id, const char *expression)
@@ -96,10 +168,13 @@ static void visit_place(struct search *search, const struct place *place)
     for (; is_wrapper(type_at(table, id)); id = type_at(table, id)->target)
         if (type_at(table, id)->kind != TYPE_QUALIFIED)
             expression = arena_printf(&search->probe.arena, "(*%s)", expression);
-    if (type_at(table, id)->kind == TYPE_FUNCTION)
-        ask(search, place, expression);
-    else if (!type_at(table, id)->name)
+    if (type_at(table, id)->kind == TYPE_FUNCTION) {
+        FOR_EACH (attribute, search->mentioned)
+            ask_about_function(search, (struct guess){*place, *attribute, 0}, expression,
+                               type_at(table, id));
+    } else if (!type_at(table, id)->name) {
         visit_type(search, id, expression);
+    }
 }
 
 static void find_functions(struct search *search, const struct header_source *source)
@@ -129,26 +204,61 @@ static void find_functions(struct search *search, const struct header_source *so
     }
 }
 
+static uint32_t combine(uint32_t convention, uint32_t added)
+{
+    if (!convention_code(added))
+        return convention | added;
+    // stdcall goes with regparm, and then says only who pops the arguments.
+    if (convention_code(convention) == CONVENTION_STDCALL && argument_registers(added))
+        added |= OPTION_CALLEE_POPS;
+    return (convention & ALL_OPTIONS) | added;
+}
+
+// The first release did not ask about these, which CONVENTION_DEDUCED allows for.
+static type_id marked_callback(struct type_table *table, type_id id, uint32_t convention)
+{
+    struct type pointer = *type_at(table, id), callback = *type_at(table, pointer.target);
+    callback.convention = combine(callback.convention, convention) | CONVENTION_DEDUCED;
+    pointer.target = types_add(table, &callback);
+    return types_add(table, &pointer);
+}
+
+static type_id marked_function(struct type_table *table, type_id id, const struct guess *guess)
+{
+    struct type function = *type_at(table, id);
+    uint32_t convention = guess->attribute->convention;
+    if (!guess->edges)
+        function.convention = combine(function.convention, convention);
+    if (guess->edges & 1)
+        function.target = marked_callback(table, function.target, convention);
+    function.members.items = arena_copy(&table->arena, function.members.items,
+                                        function.members.count, sizeof *function.members.items);
+    for (size_t edge = 1; edge < edge_count(&function) && edge < 64; edge++)
+        if (guess->edges >> edge & 1)
+            function.members.items[edge - 1].type =
+                marked_callback(table, edge_at(&function, edge), convention);
+    return types_add(table, &function);
+}
+
 // Functions that differ only in convention were read as one type, so each place gets its own.
-static void set_convention(struct part *part, const struct place *place, uint32_t code)
+static void take_guess(struct part *part, const struct guess *guess)
 {
     struct type_table *table = &part->table;
     AUTO_VEC type_list wrappers = {0};
-    type_id id = *type_in(part, place);
+    type_id id = *type_in(part, &guess->place);
     for (; is_wrapper(type_at(table, id)); id = type_at(table, id)->target)
         VEC_PUSH(wrappers, id);
-    struct type type = *type_at(table, id);
-    type.convention = code;
-    id = types_add(table, &type);
+    id = marked_function(table, id, guess);
     while (wrappers.count) {
-        type = *type_at(table, VEC_POP(wrappers));
+        struct type type = *type_at(table, VEC_POP(wrappers));
         type.target = id;
         id = types_add(table, &type);
     }
-    *type_in(part, place) = id;
+    *type_in(part, &guess->place) = id;
 }
 
-static bool ask_gcc(struct search *search, struct header_source *source, struct error *error)
+// The compiler rejects an attribute that conflicts with the one that a function has.
+static bool ask_compiler(struct search *search, struct header_source *source, struct error *error)
 {
     CLEANUP(part_deinit) struct part answers = {0};
     struct architecture architecture;
@@ -156,31 +266,41 @@ static bool ask_gcc(struct search *search, struct header_source *source, struct 
     if (!probe_run(&search->probe, source, &(struct dwarf_request){.jobs = 1}, &answers,
                    &architecture, error))
         return false;
-    for (size_t i = 0; i < search->asked.count; i++) {
-        struct constant code;
-        if (!probe_value(&answers, &search->probe.items.items[i], &code))
-            search->part->unknown |= UNKNOWN_CONVENTION;
-        else if (code.value)
-            set_convention(search->part, &search->asked.items[i], (uint32_t)code.value);
+    bool any_answer = !search->guesses.count;
+    for (size_t i = 0; i < search->guesses.count; i++) {
+        struct constant answer;
+        if (!probe_value(&answers, &search->probe.items.items[i], &answer))
+            continue;
+        any_answer = true;
+        if (answer.value)
+            take_guess(search->part, &search->guesses.items[i]);
     }
+    // gcc has __builtin_has_attribute from release 9.
+    if (!any_answer)
+        search->part->unknown |= UNKNOWN_CONVENTION;
     return true;
+}
+
+static void search_deinit(struct search *search)
+{
+    probe_deinit(&search->probe);
+    free(search->mentioned.items);
+    free(search->pending.items);
+    free(search->guesses.items);
+    map_deinit(&search->visited);
 }
 
 bool learn_conventions(struct header_source *source, struct part *part,
                        const struct architecture *architecture, struct error *error)
 {
+    CLEANUP(search_deinit) struct search search = {.part = part, .by_clang = source->by_clang};
+    for (const struct attribute_word *word = attributes; word < attributes + COUNT_OF(attributes);
+         word++)
+        if (word->machine == architecture->machine &&
+            (!source->by_clang || word->is_hidden_by_clang) && is_mentioned(source, word))
+            VEC_PUSH(search.mentioned, word);
     part->unknown &= ~(unsigned)UNKNOWN_CONVENTION;
-    if (!mentions_convention(source, architecture->machine, source->by_clang ? REGPARM : 0))
-        return true;
-    if (source->by_clang || source->is_cxx) {
+    if (search.mentioned.count && source->is_cxx)
         part->unknown |= UNKNOWN_CONVENTION;
-        return true;
-    }
-    struct search search = {.part = part, .machine = architecture->machine};
-    bool learnt = ask_gcc(&search, source, error);
-    probe_deinit(&search.probe);
-    free(search.pending.items);
-    free(search.asked.items);
-    map_deinit(&search.visited);
-    return learnt;
+    return !search.mentioned.count || source->is_cxx || ask_compiler(&search, source, error);
 }
