@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "cli/input.h"
-#include "elf/elf_file.h"
 #include "report/layout.h"
 
 struct measuring {
@@ -18,9 +17,12 @@ static bool measure_target(const void *context, const struct target_config *targ
     const struct measuring *measuring = context;
     const struct config *config = measuring->config;
     // input_load takes a baseline too, which would never change.
-    if (target->library && access(target->library, R_OK) == 0 && !is_elf_file(target->library))
-        return FAIL(error, "%s: not an ELF library (build a shared one, and name the .so itself)",
-                    target->library);
+    if (target->library && access(target->library, R_OK) == 0 && !is_binary(target->library))
+        return input_kind_of(target->library) == INPUT_BASELINE
+                   ? FAIL(error,
+                          "%s: not an ELF library (build a shared one, and name the .so itself)",
+                          target->library)
+                   : refuse_input(target->library, error);
     struct input input = {
         .path = target->library,
         .headers = target->headers,
@@ -28,6 +30,7 @@ static bool measure_target(const void *context, const struct target_config *targ
         .include_dirs = target->include_dirs,
         .defines = target->defines,
         .debug_dirs = target->debug_dirs,
+        .language = target->language,
         .patterns = &config->patterns,
         .tracked = &config->tracked,
         .symbols_only =
@@ -71,6 +74,7 @@ bool gating_run(struct gating *gating, const struct options *options, bool accep
         .no_promises = option_given(options, OPTION_NO_PROMISES),
         .symbols_only = option_given(options, OPTION_SYMBOLS_ONLY),
         .against = option_value(options, OPTION_AGAINST),
+        .config_text = gating->config_text,
         .measure = measure_target,
         .render_layouts = render_layout_file,
         .context = &measuring,

@@ -12,10 +12,11 @@
 // -c, or else the default.
 const char *gating_config_path(const struct options *options);
 
-// The configs must outlive the result. All three start zeroed.
+// The configs must outlive the result. It starts zeroed.
 struct gating {
     struct config config, base_config;
     struct result result;
+    const char *config_text; // for `init`: the config, which is written along with the baselines
 };
 
 void gating_deinit(struct gating *gating);

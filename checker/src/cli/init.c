@@ -1,9 +1,10 @@
 #include <errno.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "cli/gating.h"
 #include "policy/files.h"
-#include "policy/ini_file.h"
+#include "policy/ini_value.h"
 #include "report/report.h"
 #include "util/file.h"
 
@@ -32,7 +33,7 @@ static const char *absolute_path(struct arena *arena, const char *path)
     AUTO_FREE char *folder = realpath(whole ? path : path_folder(arena, path), NULL);
     if (!folder)
         return NULL;
-    return whole ? arena_string(arena, folder) : path_join(arena, folder, basename(path));
+    return whole ? arena_string(arena, folder) : path_join(arena, folder, path_name(path));
 }
 
 // Both are absolute. What shares no folder with the project, such as /usr/include, stays so.
@@ -70,7 +71,7 @@ static void write_paths(text_buffer *text, const char *key, const string_list *p
 // "libz" for "build/libz.so.1".
 static const char *target_name(struct arena *arena, const char *library)
 {
-    char *name = arena_string(arena, basename(library));
+    char *name = arena_string(arena, path_name(library));
     char *suffix = strstr(name, ".so");
     if (suffix)
         *suffix = '\0';
@@ -86,16 +87,19 @@ static void write_config(text_buffer *text, const struct options *options, const
     write_paths(text, "include", &options->values[OPTION_INCLUDE], folder, arena);
     write_values(text, "define", &options->values[OPTION_DEFINE]);
     write_paths(text, "debug-dir", &options->values[OPTION_DEBUG_DIR], folder, arena);
+    if (options->language == LANGUAGE_CXX)
+        text_append(text, "language = c++\n");
     if (option_given(options, OPTION_SYMBOLS_ONLY))
         text_append(text, "symbols-only = yes\n");
     text_append(text, CONFIG_END);
 }
 
-// Goes through the config as written, so that `check` is sure to measure the same.
+// Goes through the config as it will be written, so that `check` is sure to measure the same.
 static bool record_baseline(struct gating *gating, const struct options *options, const char *path,
                             struct error *error)
 {
-    if (!config_read(path, &gating->config, error) || !gating_run(gating, options, true, error))
+    if (!config_read_text(gating->config_text, path, &gating->config, error) ||
+        !gating_run(gating, options, true, error))
         return false;
     FOR_EACH (section, gating->result.sections)
         FOR_EACH (note, (*section)->comparison.unchecked)
@@ -110,6 +114,7 @@ static void describe_private_exports(const struct model *model, text_buffer *tex
         text_append(text, "With no --header, every export and all that it reaches is public.\n");
         return;
     }
+    CLEANUP(arena_deinit) struct arena arena = {0};
     AUTO_VEC string_list names = {0};
     FOR_EACH (symbol, model->exports.symbols)
         if (!symbol_is_public(model, symbol))
@@ -121,7 +126,7 @@ static void describe_private_exports(const struct model *model, text_buffer *tex
                 names.count, model->exports.symbols.count);
     for (size_t i = 0; i < names.count && i < PRIVATE_EXPORTS_NAMED; i++) {
         text_append(text, i ? ", " : "  ");
-        append_printable(text, names.items[i]);
+        append_printable(text, source_name_of(&arena, names.items[i]));
     }
     text_append(text, names.count > PRIVATE_EXPORTS_NAMED ? ", ...\n" : "\n");
 }
@@ -161,14 +166,18 @@ static bool run(const struct options *options, enum status *status, struct error
 
     AUTO_VEC text_buffer text = {0};
     write_config(&text, options, name, absolute_folder, &arena);
-    if (!replace_file(path, text.items, text.count, error))
-        return false;
-    CLEANUP(gating_deinit) struct gating gating = {0};
-    if (!record_baseline(&gating, options, path, error)) {
-        unlink(path);
-        return false;
-    }
-    return print_summary(options, &gating.result, path, baseline, error);
+    const char *baselines = path_folder(&arena, baseline);
+    bool had_folder = is_folder(baselines);
+    CLEANUP(gating_deinit) struct gating gating = {.config_text = text.items};
+    signal(SIGPIPE, SIG_IGN);
+    if (record_baseline(&gating, options, path, error) &&
+        print_summary(options, &gating.result, path, baseline, error))
+        return true;
+    FOR_EACH (written, gating.result.written)
+        unlink(*written);
+    if (!had_folder)
+        rmdir(baselines);
+    return false;
 }
 
 const struct command init_command = {
@@ -180,8 +189,8 @@ const struct command init_command = {
         "/NAME.abi, after which `abigate check` gates the\n"
         "library. Build it with -g, and name each public header. Nothing is overwritten.",
     .example = "abigate init build/libz.so --header zlib.h",
-    .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(INCLUDE) | TAKES(DEFINE) | TAKES(DEBUG_DIR) |
-               TAKES(SYMBOLS_ONLY) | TAKES(JOBS),
+    .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(LANGUAGE) | TAKES(INCLUDE) | TAKES(DEFINE) |
+               TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) | TAKES(JOBS),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -2,7 +2,10 @@
 
 #include <inttypes.h>
 
+#include "policy/baselines.h"
 #include "policy/pads.h"
+#include "policy/targets.h"
+#include "policy/versioning.h"
 #include "policy/waivers.h"
 
 #define CHECKED "checked"
@@ -14,7 +17,7 @@ bool against_open(struct gate *gate, struct config *config, struct error *error)
     if (!commit_open(gate->request->against, path_folder(gate->arena, path), gate->arena, commit,
                      error))
         return false;
-    if (!config_read_at(commit, basename(path), config, error))
+    if (!config_read_at(commit, path_name(path), config, error))
         return FAIL_IN(error, "--against needs a commit that has the config");
     gate->base = (struct snapshot){.commit = commit, .config = config, .folder = config->baselines};
     return files_list_baselines(commit, config->baselines, gate->arena, &gate->base.names, error);
@@ -89,9 +92,12 @@ static struct section *add_base_section(struct gate *gate, const char *target, c
     return section;
 }
 
-static void judge(struct gate *gate, struct section *section)
+static void judge(struct gate *gate, struct section *section, bool is_promised)
 {
     gate_judge(gate, section);
+    // A promise outlasts a new soname, and the commit's own baseline does not.
+    if (section->old_model && !is_promised)
+        judge_soname(section, true);
     if (section_status(section) == STATUS_FAIL)
         section->advice =
             arena_printf(gate->arena,
@@ -117,7 +123,7 @@ static void check_baseline(struct gate *gate, const struct target *target)
             !target->model->parts[kind].present)
             add_removal(gate, section, arena_printf(gate->arena, "target %s", target->name),
                         part_name(kind), CHECKED, NULL);
-    judge(gate, section);
+    judge(gate, section, false);
 }
 
 static bool same_list(const string_list *a, const string_list *b)
@@ -130,13 +136,10 @@ static bool same_list(const string_list *a, const string_list *b)
 
 static bool same_patterns(const struct public_patterns *a, const struct public_patterns *b)
 {
-    return same_list(&a->symbols, &b->symbols) && same_list(&a->end_markers, &b->end_markers) &&
-           same_list(&a->ignored_constants, &b->ignored_constants) &&
-           same_list(&a->reserved_members, &b->reserved_members) &&
-           same_list(&a->private_types, &b->private_types) &&
-           same_list(&a->private_members, &b->private_members) &&
-           same_list(&a->private_symbols, &b->private_symbols) &&
-           same_list(&a->extensible_types, &b->extensible_types);
+    bool same = true;
+    for (const struct public_key *key = public_keys; key < public_keys + public_key_count; key++)
+        same = same && same_list(public_globs(a, key), public_globs(b, key));
+    return same;
 }
 
 static void check_promise(struct gate *gate, const struct target *target,
@@ -163,7 +166,7 @@ static void check_promise(struct gate *gate, const struct target *target,
     gate_compare(gate, gate->base.config, target, older, section);
     if (!kept)
         add_removal(gate, section, "promise", base->heading.name, base->baseline, NULL);
-    judge(gate, section);
+    judge(gate, section, true);
 }
 
 void against_check_target(struct gate *gate, const struct target *target)
@@ -195,25 +198,17 @@ static void check_patterns(const struct gate *gate, struct section *section)
         if (!list_has(&newer->symbols, *glob) &&
             (strpbrk(*glob, "*?[") || !matches_any(&newer->symbols, *glob)))
             add_removal(gate, section, "symbols", *glob, CHECKED, NULL);
-    add_list_removals(gate, section, "ignore-constants", &newer->ignored_constants,
-                      &older->ignored_constants);
-    add_list_removals(gate, section, "end-markers", &newer->end_markers, &older->end_markers);
-    add_list_removals(gate, section, "reserved-members", &newer->reserved_members,
-                      &older->reserved_members);
-    add_list_removals(gate, section, "private-types", &newer->private_types, &older->private_types);
-    add_list_removals(gate, section, "private-members", &newer->private_members,
-                      &older->private_members);
-    add_list_removals(gate, section, "private-symbols", &newer->private_symbols,
-                      &older->private_symbols);
-    add_list_removals(gate, section, "extensible-types", &newer->extensible_types,
-                      &older->extensible_types);
+    for (const struct public_key *key = public_keys; key < public_keys + public_key_count; key++)
+        if (key->excuses)
+            add_list_removals(gate, section, key->name, public_globs(newer, key),
+                              public_globs(older, key));
 }
 
 // By file name alone, since a header may move.
 static bool has_header(const struct target_config *target, const char *header)
 {
     FOR_EACH (candidate, target->headers)
-        if (same_text(basename(*candidate), basename(header)))
+        if (same_text(path_name(*candidate), path_name(header)))
             return true;
     return false;
 }
@@ -237,33 +232,37 @@ static void check_target_config(const struct gate *gate, const struct target_con
     FOR_EACH (header, older->headers)
         if (!has_header(newer, *header))
             add_removal(gate, section, arena_printf(gate->arena, "%s header", owner),
-                        basename(*header), CHECKED, NULL);
+                        path_name(*header), CHECKED, NULL);
 }
 
-static bool same_waiver(const struct waiver *a, const struct waiver *b)
+// All but its name and reason.
+static const char *waiver_terms(struct arena *arena, const struct waiver *waiver)
 {
-    return a->rule == b->rule && same_list(&a->subjects, &b->subjects) &&
-           same_text(a->old_value, b->old_value) && same_text(a->new_value, b->new_value) &&
-           same_text(a->expires, b->expires);
+    AUTO_VEC text_buffer terms = {0};
+    text_printf(&terms, "%s %s %zu:%s %zu:%s", rules[waiver->rule].id,
+                waiver->expires ? waiver->expires : "", strlen(waiver->old_value),
+                waiver->old_value, strlen(waiver->new_value), waiver->new_value);
+    FOR_EACH (subject, waiver->subjects)
+        text_printf(&terms, " %zu:%s", strlen(*subject), *subject);
+    return text_take(&terms, arena);
 }
 
 static void list_added_waivers(struct gate *gate)
 {
-    FOR_EACH (waiver, gate->config->waivers) {
-        bool added = true;
-        FOR_EACH (older, gate->base.config->waivers)
-            added = added && !same_waiver(waiver, older);
-        if (added)
+    CLEANUP(name_map_deinit) struct name_map known = {0};
+    FOR_EACH (waiver, gate->base.config->waivers)
+        name_map_entry(&known, waiver_terms(gate->arena, waiver))->value = 1;
+    FOR_EACH (waiver, gate->config->waivers)
+        if (!name_map_get(&known, waiver_terms(gate->arena, waiver)))
             VEC_PUSH(gate->result->added_waivers,
                      (struct added_waiver){waiver->heading.name, rules[waiver->rule].id,
                                            waiver_subjects(gate->arena, waiver), waiver->reason});
-    }
 }
 
 void against_check_config(struct gate *gate)
 {
     struct section *section = gate_add_section(gate, SECTION_CONFIG, NULL);
-    section->old_name = files_label(gate->base.commit, gate->arena, basename(gate->config->path));
+    section->old_name = files_label(gate->base.commit, gate->arena, path_name(gate->config->path));
     section->new_name = gate->config->path;
     check_patterns(gate, section);
     FOR_EACH (name, gate->base.names)
@@ -273,6 +272,6 @@ void against_check_config(struct gate *gate)
     FOR_EACH (target, gate->base.config->targets)
         if (list_has(&gate->known_targets, target->heading.name))
             check_target_config(gate, target, section);
-    judge(gate, section);
+    judge(gate, section, false);
     list_added_waivers(gate);
 }

@@ -1,22 +1,17 @@
 #include "policy/audit.h"
 
 #include "model/spelling.h"
+#include "policy/baselines.h"
+#include "policy/ini_value.h"
 #include "policy/pads.h"
 #include "policy/record.h"
+#include "policy/targets.h"
 #include "policy/waivers.h"
 
 // Only --against can use a waiver for a removed check, and only until the branch is merged.
 static bool may_be_stale(const struct waiver *waiver)
 {
     return !waiver->used && !waiver_expired(waiver) && waiver->rule != RULE_CHECK_REMOVED;
-}
-
-static bool any_may_be_stale(const struct config *config)
-{
-    FOR_EACH (waiver, config->waivers)
-        if (may_be_stale(waiver))
-            return true;
-    return false;
 }
 
 static void use_recorded_waivers(struct gate *gate, struct section *section)
@@ -27,9 +22,13 @@ static void use_recorded_waivers(struct gate *gate, struct section *section)
         gate_input_failed(gate, section, &error);
         return;
     }
-    FOR_EACH (waiver, gate->config->waivers)
-        FOR_EACH (entry, accepted.waivers)
-            waiver->used = waiver->used || record_uses(entry, waiver);
+    AUTO_VEC waiver_matches matches = {0};
+    FOR_EACH (entry, accepted.waivers) {
+        struct finding change = record_change(entry);
+        waivers_find(gate->config, &change, change.subjects.items[0], &matches);
+        FOR_EACH (match, matches)
+            waiver_use(match);
+    }
 }
 
 // The target as far as this run measured it, with its baseline in any case.
@@ -75,39 +74,6 @@ static void use_waivers_of_unmeasured(struct gate *gate, struct target target,
     comparison_deinit(&scratch.comparison);
 }
 
-static bool type_has_subject(const struct type *type, const string_list *globs, struct arena *arena)
-{
-    const char *tagged = arena_printf(arena, "%s %s", kind_keyword(type->kind), type->name);
-    if (matches_any(globs, type->name) || matches_any(globs, tagged))
-        return true;
-    FOR_EACH (member, type->members) {
-        if (!member->name)
-            continue;
-        const char *subject = type->kind == TYPE_ENUM
-                                  ? member->name
-                                  : arena_printf(arena, "%s.%s", tagged, member->name);
-        if (matches_any(globs, subject))
-            return true;
-    }
-    return false;
-}
-
-static bool part_has_subject(const struct part *part, const string_list *globs)
-{
-    CLEANUP(arena_deinit) struct arena arena = {0};
-    bool found = part->soname && matches_any(globs, part->soname);
-    FOR_EACH (version, part->versions)
-        found = found || matches_any(globs, *version);
-    FOR_EACH (symbol, part->symbols)
-        found = found || matches_any(globs, symbol->name) ||
-                matches_any(globs, spell_symbol(&arena, symbol));
-    FOR_EACH (constant, part->constants)
-        found = found || matches_any(globs, constant->name);
-    FOR_EACH (id, part->named)
-        found = found || type_has_subject(type_at(&part->table, *id), globs, &arena);
-    return found;
-}
-
 // Headers may declare a symbol, but only a library shows these changes to it.
 static bool is_about_exports(enum rule_id rule)
 {
@@ -117,43 +83,78 @@ static bool is_about_exports(enum rule_id rule)
            rule == RULE_OBJECT_SIZE_CHANGED;
 }
 
-// A subject that is nowhere at all counts as checked: no run could use its waiver.
-static bool subject_was_checked(struct gate *gate, const struct waiver *waiver,
-                                struct section *section)
+// Where the baselines have each waiver's subject.
+struct census {
+    struct config *config;
+    struct arena arena;
+    waiver_matches matches;
+    bool *measured, *unmeasured; // by waiver
+
+    // The part that is being gone through.
+    bool is_exports, is_measured;
+};
+
+static void count_subject(struct census *census, const char *subject)
 {
-    bool elsewhere = false;
+    waivers_find(census->config, NULL, subject, &census->matches);
+    bool *found = census->is_measured ? census->measured : census->unmeasured;
+    FOR_EACH (match, census->matches)
+        if (census->is_exports || !is_about_exports(match->waiver->rule))
+            found[match->waiver - census->config->waivers.items] = true;
+}
+
+static void count_type(struct census *census, const struct type *type)
+{
+    struct arena *arena = &census->arena;
+    const char *tagged = arena_printf(arena, "%s %s", kind_keyword(type->kind), type->name);
+    count_subject(census, type->name);
+    count_subject(census, tagged);
+    FOR_EACH (member, type->members)
+        if (member->name)
+            count_subject(census, type->kind == TYPE_ENUM
+                                      ? member->name
+                                      : arena_printf(arena, "%s.%s", tagged, member->name));
+}
+
+static void count_part(struct census *census, const struct part *part)
+{
+    if (part->soname)
+        count_subject(census, part->soname);
+    FOR_EACH (version, part->versions)
+        count_subject(census, *version);
+    FOR_EACH (symbol, part->symbols) {
+        count_subject(census, symbol->name);
+        count_subject(census, spell_symbol(&census->arena, symbol));
+    }
+    FOR_EACH (constant, part->constants)
+        count_subject(census, constant->name);
+    FOR_EACH (id, part->named)
+        count_type(census, type_at(&part->table, *id));
+    arena_deinit(&census->arena);
+    census->arena = (struct arena){0};
+}
+
+// Returns whether every target has a measurement or a baseline.
+static bool take_census(struct gate *gate, struct census *census, struct section *section)
+{
+    bool is_whole = true;
     FOR_EACH (name, gate->known_targets) {
         struct target target = known_target(gate, *name, section);
-        elsewhere = elsewhere || (!target.model && !target.baseline);
+        is_whole = is_whole && (target.model || target.baseline);
         for (size_t kind = 0; target.baseline && kind < PART_COUNT; kind++) {
-            if ((is_about_exports(waiver->rule) && kind != PART_EXPORTS) ||
-                !part_has_subject(&target.baseline->parts[kind], &waiver->subjects))
-                continue;
-            if (!is_unmeasured(&target, kind))
-                return true;
-            elsewhere = true;
+            census->is_exports = kind == PART_EXPORTS;
+            census->is_measured = !is_unmeasured(&target, kind);
+            count_part(census, &target.baseline->parts[kind]);
         }
     }
-    return !elsewhere;
+    free(census->matches.items);
+    return is_whole;
 }
 
-// A waiver with a slip in its values is stale, and the finding that it was meant for shows why.
-static const char *near_miss(struct gate *gate, const struct waiver *waiver)
+static void add_stale(struct gate *gate, struct waiver *waiver, struct section *section)
 {
-    FOR_EACH (section, gate->result->sections)
-        FOR_EACH (finding, (*section)->comparison.findings)
-            if (finding_needs_waiver(*section, finding) &&
-                matches_any(&waiver->subjects, finding->subjects.items[0]))
-                return arena_printf(
-                    gate->arena, "it is for %s, %s -> %s, but the change is %s, %s -> %s",
-                    rules[waiver->rule].id, waiver->old_value, waiver->new_value,
-                    rules[finding->rule].id, finding->old_value, finding->new_value);
-    return NULL;
-}
-
-static void add_stale(struct gate *gate, const struct waiver *waiver, struct section *section)
-{
-    const char *cause = near_miss(gate, waiver);
+    const char *cause = waiver->near_miss;
+    waiver->near_miss = NULL; // it needs no note as well
     struct finding *finding = finding_add(&section->comparison, RULE_WAIVER_STALE,
                                           waiver->heading.name, "waiver", "unused");
     finding->cause = cause;
@@ -171,18 +172,58 @@ static bool anything_unchecked(const struct result *result)
     return false;
 }
 
+static bool has_idle_subject(const struct waiver *waiver)
+{
+    bool idle = false;
+    for (size_t i = 0; waiver->used && i < waiver->subjects.count; i++)
+        idle = idle || !waiver->subject_used[i];
+    return idle && waiver->rule != RULE_CHECK_REMOVED;
+}
+
+static bool any_may_be_idle(const struct config *config)
+{
+    FOR_EACH (waiver, config->waivers)
+        if (may_be_stale(waiver) || has_idle_subject(waiver))
+            return true;
+    return false;
+}
+
+static void note_idle_subjects(struct gate *gate, const struct waiver *waiver,
+                               struct section *section)
+{
+    AUTO_VEC text_buffer names = {0};
+    for (size_t i = 0; i < waiver->subjects.count; i++)
+        if (!waiver->subject_used[i])
+            text_printf(&names, "%s%s", names.count ? ", " : "",
+                        name_of_glob(gate->arena, waiver->subjects.items[i]));
+    VEC_PUSH(section->notes,
+             arena_printf(gate->arena, "%s: [waiver %s] is not needed for %s",
+                          waiver->heading.place, waiver->heading.name, names.items));
+}
+
 static void find_stale(struct gate *gate, struct section *section)
 {
+    struct config *config = gate->config;
     use_recorded_waivers(gate, section);
     FOR_EACH (name, gate->known_targets)
-        if (any_may_be_stale(gate->config))
+        if (any_may_be_idle(config))
             use_waivers_of_unmeasured(gate, known_target(gate, *name, section), section);
     // A comparison that could not be made might have used any waiver.
-    if (anything_unchecked(gate->result))
+    if (anything_unchecked(gate->result) || !any_may_be_idle(config))
         return;
-    FOR_EACH (waiver, gate->config->waivers)
-        if (may_be_stale(waiver) && subject_was_checked(gate, waiver, section))
+    AUTO_FREE bool *measured = allocate(config->waivers.count, sizeof *measured);
+    AUTO_FREE bool *unmeasured = allocate(config->waivers.count, sizeof *unmeasured);
+    struct census census = {.config = config, .measured = measured, .unmeasured = unmeasured};
+    bool is_whole = take_census(gate, &census, section);
+    for (size_t i = 0; i < config->waivers.count; i++) {
+        struct waiver *waiver = &config->waivers.items[i];
+        // A subject that is nowhere at all counts as checked: no run could use its waiver.
+        bool is_nowhere_else = is_whole && !unmeasured[i];
+        if (may_be_stale(waiver) && (measured[i] || is_nowhere_else))
             add_stale(gate, waiver, section);
+        else if (has_idle_subject(waiver) && is_nowhere_else)
+            note_idle_subjects(gate, waiver, section);
+    }
 }
 
 void audit_waivers(struct gate *gate)
@@ -190,15 +231,18 @@ void audit_waivers(struct gate *gate)
     if (!gate->config->waivers.count)
         return;
     struct section *section = gate_add_section(gate, SECTION_WAIVERS, NULL);
-    FOR_EACH (waiver, gate->config->waivers)
-        if (waiver_expired(waiver))
-            finding_add(&section->comparison, RULE_WAIVER_EXPIRED, waiver->heading.name,
-                        waiver->expires, "expired")
-                ->detail = arena_printf(gate->arena,
-                                        "The waiver at %s has ended. Fix the finding and delete "
-                                        "the waiver, or renew it.",
-                                        waiver->heading.place);
-    if (!gate_is_foreign(gate) && any_may_be_stale(gate->config))
+    FOR_EACH (waiver, gate->config->waivers) {
+        if (!waiver_expired(waiver))
+            continue;
+        waiver->near_miss = NULL; // the finding says it
+        finding_add(&section->comparison, RULE_WAIVER_EXPIRED, waiver->heading.name,
+                    waiver->expires, "expired")
+            ->detail = arena_printf(gate->arena,
+                                    "The waiver at %s has ended. Fix the finding and delete "
+                                    "the waiver, or renew it.",
+                                    waiver->heading.place);
+    }
+    if (!gate_is_foreign(gate) && any_may_be_idle(gate->config))
         find_stale(gate, section);
     comparison_sort(&section->comparison);
     fail_findings(&section->comparison, VERDICT_BREAK);

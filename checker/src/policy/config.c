@@ -1,13 +1,12 @@
 #include "policy/config.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <strings.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "policy/config_values.h"
 #include "policy/files.h"
 #include "policy/ini_file.h"
+#include "policy/ini_value.h"
 
 enum section_id { ABIGATE, PUBLIC, TRACK, TARGET, PAD, PROMISE, WAIVER, SECTION_ID_COUNT };
 enum { FIRST_NAMED_SECTION = TARGET };
@@ -53,14 +52,12 @@ static const struct key keys[] = {
     {ABIGATE, VALUE_PATH, "measured", CONFIG(measured), false},
     {ABIGATE, VALUE_PATH, "waivers", CONFIG(waivers_file), false},
     {ABIGATE, VALUE_TEXT, "accept-command", CONFIG(accept_command), false},
-    {PUBLIC, VALUE_GLOBS, "symbols", CONFIG(patterns.symbols), false},
-    {PUBLIC, VALUE_GLOBS, "ignore-constants", CONFIG(patterns.ignored_constants), false},
-    {PUBLIC, VALUE_GLOBS, "end-markers", CONFIG(patterns.end_markers), false},
-    {PUBLIC, VALUE_GLOBS, "reserved-members", CONFIG(patterns.reserved_members), false},
-    {PUBLIC, VALUE_TYPES, "private-types", CONFIG(patterns.private_types), false},
-    {PUBLIC, VALUE_GLOBS, "private-members", CONFIG(patterns.private_members), false},
-    {PUBLIC, VALUE_GLOBS, "private-symbols", CONFIG(patterns.private_symbols), false},
-    {PUBLIC, VALUE_TYPES, "extensible-types", CONFIG(patterns.extensible_types), false},
+#define PUBLIC_KEY(name, field, topic, excuses)                                                    \
+    {PUBLIC,                                                                                       \
+     TOPIC_##topic == TOPIC_TYPE || TOPIC_##topic == TOPIC_MEMBER ? VALUE_TYPES : VALUE_GLOBS,     \
+     name, CONFIG(patterns.field), false},
+#include "policy/public_keys.def"
+#undef PUBLIC_KEY
     {TRACK, VALUE_TYPES, "types", CONFIG(tracked_globs), false},
     {TARGET, VALUE_PATH, "library", offsetof(struct target_config, library), false},
     {TARGET, VALUE_HEADERS, "header", offsetof(struct target_config, headers), false},
@@ -85,6 +82,14 @@ static const struct key keys[] = {
     {WAIVER, VALUE_PROSE, "reason", offsetof(struct waiver, reason), true},
     {WAIVER, VALUE_DATE, "expires", offsetof(struct waiver, expires), false},
 };
+
+const struct public_key public_keys[] = {
+#define PUBLIC_KEY(name, field, topic, excuses)                                                    \
+    {name, offsetof(struct public_patterns, field), TOPIC_##topic, excuses},
+#include "policy/public_keys.def"
+#undef PUBLIC_KEY
+};
+const size_t public_key_count = COUNT_OF(public_keys);
 
 struct reader {
     struct config *config;
@@ -124,20 +129,9 @@ void config_deinit(struct config *config)
     free(config->tracked.types.items);
     free(config->tracked.budgeted.items);
     free(config->tracked.macros.items);
+    glob_index_deinit(&config->waiver_index);
     arena_deinit(&config->arena);
     *config = (struct config){0};
-}
-
-static bool fail_unknown(const char *what, const char *word, const string_list *known,
-                         struct error *error)
-{
-    const char *nearest = nearest_word(word, known->items, known->count);
-    if (nearest)
-        return FAIL(error, "unknown %s \"%s\"; did you mean \"%s\"?", what, word, nearest);
-    AUTO_VEC text_buffer choices = {0};
-    FOR_EACH (choice, *known)
-        text_printf(&choices, "%s%s", choices.count ? ", " : "", *choice);
-    return FAIL(error, "unknown %s \"%s\"; choose from %s", what, word, choices.items);
 }
 
 bool is_section_name(const char *name)
@@ -146,65 +140,6 @@ bool is_section_name(const char *name)
         if (!isalnum((unsigned char)*at) && !strchr("._+-@", *at))
             return false;
     return *name && *name != '.';
-}
-
-static bool is_identifier(const char *text)
-{
-    for (const char *at = text; *at; at++)
-        if (!isalnum((unsigned char)*at) && *at != '_' && *at != '$')
-            return false;
-    return *text && !isdigit((unsigned char)*text);
-}
-
-static bool parse_size(const char *text, uint64_t *size, struct error *error)
-{
-    bool hexadecimal = strncasecmp(text, "0x", 2) == 0;
-    char *end;
-    errno = 0;
-    *size = strtoull(text, &end, hexadecimal ? 16 : 10);
-    if (!isdigit((unsigned char)*text) || *end || errno || !*size)
-        return FAIL(error, "\"%s\" is not a positive number of bytes, such as 512", text);
-    return hexadecimal || *text != '0' ||
-           FAIL(error, "%s could be octal or decimal; leave out the leading zero", text);
-}
-
-static bool check_date(const char *text, struct error *error)
-{
-    struct tm day = {0};
-    char normal[32] = "";
-    if (strptime(text, "%Y-%m-%d", &day) && timegm(&day) != -1)
-        (void)strftime(normal, sizeof normal, "%F", &day);
-    return (strlen(text) == strlen("YYYY-MM-DD") && same_text(normal, text)) ||
-           FAIL(error, "\"%s\" is not a date in the form YYYY-MM-DD", text);
-}
-
-static bool parse_switch(const char *text, bool *value, struct error *error)
-{
-    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        *value = i % 2;
-        if (strcasecmp(text, words[i]) == 0)
-            return true;
-    }
-    return FAIL(error, "\"%s\" is neither yes nor no", text);
-}
-
-static bool parse_language(const char *text, enum language *language, struct error *error)
-{
-    *language = strcasecmp(text, "c++") == 0 ? LANGUAGE_CXX : LANGUAGE_C;
-    return *language == LANGUAGE_CXX || strcasecmp(text, "c") == 0 ||
-           FAIL(error, "\"%s\" is neither c nor c++", text);
-}
-
-static bool parse_rule(const char *text, enum rule_id *rule, struct error *error)
-{
-    if (rule_find(text, rule))
-        return (*rule != RULE_WAIVER_EXPIRED && *rule != RULE_WAIVER_STALE) ||
-               FAIL(error, "%s cannot be waived; change or delete the waiver it is about", text);
-    AUTO_VEC string_list ids = {0};
-    for (size_t i = 0; i < RULE_COUNT; i++)
-        VEC_PUSH(ids, rules[i].id);
-    return fail_unknown("rule", text, &ids, error);
 }
 
 static bool store_single(struct reader *reader, enum value_kind kind, const char *text, void *field,
@@ -231,9 +166,7 @@ static bool store_single(struct reader *reader, enum value_kind kind, const char
         *(const char **)field = path_join(&reader->config->arena, reader->folder, text);
         return *text || FAIL(error, "the path is empty");
     case VALUE_TYPE:
-        text = without_keyword(text);
-        *(const char **)field = text;
-        return is_identifier(text) || FAIL(error, "\"%s\" is not one tag or typedef", text);
+        return parse_type(&reader->config->arena, text, field, error);
     case VALUE_NAME:
         *(const char **)field = text;
         return (is_section_name(text) && !ends_with(text, ".abi")) ||
@@ -252,18 +185,6 @@ static bool store_single(struct reader *reader, enum value_kind kind, const char
     return true;
 }
 
-static void store_item(struct reader *reader, enum value_kind kind, const char *item,
-                       string_list *list)
-{
-    if (kind == VALUE_TYPES && (same_text(item, "struct") || same_text(item, "union") ||
-                                same_text(item, "enum") || same_text(item, "class")))
-        return;
-    // A header that is not beside the config is left for the include folders to find.
-    const char *path = path_join(&reader->config->arena, reader->folder, item);
-    bool is_path = kind == VALUE_PATHS || (kind == VALUE_HEADERS && access(path, F_OK) == 0);
-    VEC_PUSH(*list, is_path ? path : item);
-}
-
 static enum ini_separator separator_for(enum value_kind kind)
 {
     if (kind < VALUE_GLOBS)
@@ -278,26 +199,30 @@ static bool store_value(struct reader *reader, const struct key *key, const char
 {
     struct arena *arena = &reader->config->arena;
     void *field = (char *)reader->fields + key->offset;
-    if (key->kind == VALUE_PROSE) {
-        const char **prose = field;
-        if (!text[strspn(text, "\"' ")])
-            return FAIL(error, "say why this change harms no one");
-        if (*text == '"' && strchr(text + 1, '"') == text + strlen(text) - 1)
-            text = arena_substring(arena, text + 1, strlen(text) - 2);
-        *prose = *prose ? arena_printf(arena, "%s %s", *prose, text) : text;
-        return true;
-    }
-
+    if (key->kind == VALUE_PROSE)
+        return parse_prose(arena, text, field, error);
     AUTO_VEC string_list items = {0};
-    bool globs = key->kind >= VALUE_GLOBS && key->kind <= VALUE_SUBJECTS;
-    if (!ini_decode(text, separator_for(key->kind), globs, arena, &items, error))
+    if (!ini_decode(text, separator_for(key->kind), arena, &items, error))
         return false;
     if (!items.count)
         return FAIL(error, "no value; give one, or delete the line");
     if (key->kind < VALUE_GLOBS)
         return store_single(reader, key->kind, items.items[0], field, error);
-    FOR_EACH (item, items)
-        store_item(reader, key->kind, *item, field);
+    if (key->kind == VALUE_TYPES) {
+        add_types(arena, &items, field);
+        return true;
+    }
+    bool is_quoted = strstr(text, "\\,") || *text == '"' || *text == '\'';
+    FOR_EACH (item, items) {
+        if (key->kind == VALUE_PATHS || key->kind == VALUE_HEADERS)
+            add_paths(arena, reader->folder, *item, key->kind == VALUE_HEADERS, field);
+        else if (field == &reader->config->patterns.private_symbols && strchr(*item, '<'))
+            VEC_PUSH(*(string_list *)field, canonical_name(arena, *item));
+        else if (key->kind != VALUE_DEFINES)
+            VEC_PUSH(*(string_list *)field, *item);
+        else if (!add_defines(arena, *item, is_quoted, field, error))
+            return false;
+    }
     return true;
 }
 
@@ -398,7 +323,7 @@ static bool start_named_section(struct reader *reader, const string_list *words,
 static bool start_section(struct reader *reader, const struct ini_entry *entry, struct error *error)
 {
     AUTO_VEC string_list words = {0};
-    if (!ini_decode(entry->text, INI_NAMES, false, &reader->config->arena, &words, error))
+    if (!ini_decode(entry->text, INI_NAMES, &reader->config->arena, &words, error))
         return false;
     const char *kind = words.count ? words.items[0] : "";
     AUTO_VEC string_list known = {0};
@@ -428,8 +353,17 @@ static bool read_entries(struct reader *reader, const ini_entries *entries, stru
     return end_section(reader, error);
 }
 
-static bool read_file(const struct commit *commit, const char *path, bool waivers_only,
-                      struct config *config, struct error *error)
+static bool is_known_word(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (same_text(word, keys[i].name) || same_text(word, section_words[keys[i].section]))
+            return true;
+    return false;
+}
+
+// Reads the file, unless its `text` is given.
+static bool read_file(const struct commit *commit, const char *path, const char *text,
+                      bool waivers_only, struct config *config, struct error *error)
 {
     struct reader reader = {
         .config = config,
@@ -437,10 +371,11 @@ static bool read_file(const struct commit *commit, const char *path, bool waiver
         .file_name = files_label(commit, &config->arena, path),
         .waivers_only = waivers_only,
     };
-    AUTO_VEC text_buffer text = {0};
+    AUTO_VEC text_buffer stored = {0};
     AUTO_VEC ini_entries entries = {0};
-    bool was_read = files_read(commit, path, INI_SIZE_LIMIT, &text, error) &&
-                    ini_split(text.items, reader.file_name, &config->arena, &entries, error) &&
+    bool was_read = (text || files_read(commit, path, INI_SIZE_LIMIT, &stored, error)) &&
+                    ini_split(text ? text : stored.items, reader.file_name, is_known_word,
+                              &config->arena, &entries, error) &&
                     read_entries(&reader, &entries, error);
     name_map_deinit(&reader.headings);
     return was_read;
@@ -464,20 +399,32 @@ static void collect_tracked(struct config *config)
 bool config_read_waivers(const struct commit *commit, const char *path, struct config *config,
                          struct error *error)
 {
-    return read_file(commit, path, true, config, error);
+    return read_file(commit, path, NULL, true, config, error);
+}
+
+static bool read_config(const struct commit *commit, const char *path, const char *text,
+                        struct config *config, struct error *error)
+{
+    struct arena *arena = &config->arena;
+    config->path = arena_string(arena, path);
+    config->baselines = path_join(arena, path_folder(arena, path), DEFAULT_BASELINES);
+    if (!read_file(commit, path, text, false, config, error))
+        return false;
+    collect_tracked(config);
+    return !config->waivers_file ||
+           config_read_waivers(commit, config->waivers_file, config, error);
 }
 
 bool config_read_at(const struct commit *commit, const char *path, struct config *config,
                     struct error *error)
 {
-    struct arena *arena = &config->arena;
-    config->path = arena_string(arena, path);
-    config->baselines = path_join(arena, path_folder(arena, path), DEFAULT_BASELINES);
-    if (!read_file(commit, path, false, config, error))
-        return false;
-    collect_tracked(config);
-    return !config->waivers_file ||
-           config_read_waivers(commit, config->waivers_file, config, error);
+    return read_config(commit, path, NULL, config, error);
+}
+
+bool config_read_text(const char *text, const char *path, struct config *config,
+                      struct error *error)
+{
+    return read_config(NULL, path, text, config, error);
 }
 
 bool config_read(const char *path, struct config *config, struct error *error)

@@ -3,9 +3,29 @@
 
 #include "compare/compare.h"
 #include "headers/headers.h"
+#include "policy/glob_index.h"
 
 #define DEFAULT_CONFIG "abigate.ini"
 #define DEFAULT_BASELINES "abi-baselines"
+
+enum topic { TOPIC_EXPORT, TOPIC_TYPE, TOPIC_MEMBER, TOPIC_ENUMERATOR, TOPIC_MACRO, TOPIC_COUNT };
+
+// A list of globs in [public].
+struct public_key {
+    const char *name;
+    size_t offset; // in struct public_patterns
+    enum topic topic;
+    bool excuses; // one more glob checks less
+};
+
+extern const struct public_key public_keys[];
+extern const size_t public_key_count;
+
+static inline const string_list *public_globs(const struct public_patterns *patterns,
+                                              const struct public_key *key)
+{
+    return (const string_list *)((const char *)patterns + key->offset);
+}
 
 // The start of every [KIND NAME] section.
 struct heading {
@@ -43,7 +63,10 @@ struct waiver {
     string_list subjects; // globs
     const char *old_value, *new_value, *reason;
     const char *expires; // YYYY-MM-DD, or NULL
-    bool used;           // set by waivers_apply
+
+    // Set as findings are judged.
+    bool used, *subject_used;
+    const char *near_miss; // why it does not apply to a change of its subject, or NULL
 };
 
 // Paths are ready to open: those in the file are relative to its folder.
@@ -59,6 +82,7 @@ struct config {
     VEC(struct pad) pads;
     VEC(struct promise) promises;
     VEC(struct waiver) waivers;
+    struct glob_index waiver_index; // filled on first use
 };
 
 // `config` must be zeroed, and needs config_deinit on failure too.
@@ -69,6 +93,9 @@ void config_deinit(struct config *config);
 struct commit;
 bool config_read_at(const struct commit *commit, const char *path, struct config *config,
                     struct error *error);
+// As config_read, for a file that is yet to be written.
+bool config_read_text(const char *text, const char *path, struct config *config,
+                      struct error *error);
 // Adds the waivers of a file that has nothing else.
 bool config_read_waivers(const struct commit *commit, const char *path, struct config *config,
                          struct error *error);

@@ -2,13 +2,12 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <libgen.h>
+#include <sys/stat.h>
 
 #include "util/file.h"
 #include "util/process.h"
 
 #define BASELINE_SUFFIX ".abi"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // `words` ends in NULL.
 static bool run_git(const char *folder, const char *const *words, struct process_output *output,
@@ -53,11 +52,10 @@ bool files_read(const struct commit *commit, const char *path, size_t limit, tex
     const char *words[] = {"cat-file", "blob", object.items, NULL};
     if (!run_git(commit->folder, words, &output, error))
         return FAIL_IN(error, "%s:%s", commit->ref, path);
-    const char *content = output.out.items;
-    if (output.out.count > limit || strlen(content) < output.out.count)
-        return FAIL(error, "%s:%s: not UTF-8 text of at most %zu bytes", commit->ref, path, limit);
-    text_append(text, content + (starts_with(content, BYTE_ORDER_MARK) ? 3 : 0));
-    return true;
+    if (output.out.count > limit)
+        return FAIL(error, "%s:%s: larger than the limit of %zu bytes", commit->ref, path, limit);
+    text_append_bytes(text, output.out.items, output.out.count);
+    return clean_text(text, 0, error) || FAIL_IN(error, "%s:%s", commit->ref, path);
 }
 
 // Hidden files are editors' locks and the like.
@@ -75,10 +73,8 @@ static bool list_in_commit(const struct commit *commit, const char *folder, stru
     const char *words[] = {"ls-tree", "-z", "--name-only", commit->id, "--", inside, NULL};
     if (!run_git(commit->folder, words, &output, error))
         return FAIL_IN(error, "%s:%s", commit->ref, folder);
-    for (size_t at = 0; at < output.out.count; at += strlen(output.out.items + at) + 1) {
-        const char *slash = strrchr(output.out.items + at, '/');
-        add_baseline_name(slash ? slash + 1 : output.out.items + at, arena, names);
-    }
+    for (size_t at = 0; at < output.out.count; at += strlen(output.out.items + at) + 1)
+        add_baseline_name(path_name(output.out.items + at), arena, names);
     return true;
 }
 
@@ -108,19 +104,14 @@ const char *files_label(const struct commit *commit, struct arena *arena, const 
     return commit ? arena_printf(arena, "%s:%s", commit->ref, path) : path;
 }
 
-const char *path_folder(struct arena *arena, const char *path)
-{
-    return dirname(arena_string(arena, path));
-}
-
-const char *path_join(struct arena *arena, const char *folder, const char *path)
-{
-    if (*path == '/' || same_text(folder, "."))
-        return path;
-    return arena_printf(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", path);
-}
-
 const char *baseline_path(struct arena *arena, const char *folder, const char *name)
 {
     return path_join(arena, folder, arena_printf(arena, "%s" BASELINE_SUFFIX, name));
+}
+
+bool same_folder(const char *a, const char *b)
+{
+    struct stat first, second;
+    return same_text(a, b) || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
+                               first.st_dev == second.st_dev && first.st_ino == second.st_ino);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "util/error.h"
-#include "util/text.h"
+#include "util/path.h"
 
 struct commit {
     const char *ref; // as the user wrote it
@@ -24,7 +24,5 @@ bool files_list_baselines(const struct commit *commit, const char *folder, struc
 // "path" or "REF:path".
 const char *files_label(const struct commit *commit, struct arena *arena, const char *path);
 
-const char *path_folder(struct arena *arena, const char *path);
-// An absolute `path` stays as it is.
-const char *path_join(struct arena *arena, const char *folder, const char *path);
 const char *baseline_path(struct arena *arena, const char *folder, const char *name);
+bool same_folder(const char *a, const char *b);

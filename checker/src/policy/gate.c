@@ -1,13 +1,18 @@
 #include "policy/gate.h"
 
-#include <fnmatch.h>
 #include <unistd.h>
 
 #include "baseline/baseline.h"
 #include "policy/against.h"
 #include "policy/audit.h"
+#include "policy/baselines.h"
 #include "policy/pads.h"
 #include "policy/record.h"
+#include "policy/requirements.h"
+#include "policy/suggestions.h"
+#include "policy/targets.h"
+#include "policy/versioning.h"
+#include "policy/waivers.h"
 
 // For a target without a baseline, the last release that it is promised to follow.
 static const struct model *earlier_model(struct gate *gate, const struct target *target,
@@ -92,6 +97,12 @@ static void check_layout_file(struct gate *gate, const struct target *target,
                                   exists ? "does not show this build" : "is missing"));
 }
 
+static void suggest(struct gate *gate, const struct target *target, struct section *section)
+{
+    struct compare_options options = gate_options(gate, gate->config, target, section);
+    suggest_keys(section, &options);
+}
+
 static void check_drift(struct gate *gate, const struct target *target)
 {
     const struct model *baseline = target->baseline;
@@ -109,11 +120,15 @@ static void check_drift(struct gate *gate, const struct target *target)
     for (size_t kind = 0; baseline && kind < PART_COUNT; kind++)
         if (target->model->parts[kind].present && !baseline->parts[kind].present)
             add_outdated(section, part_name(kind), NULL, "The baseline lacks this part.");
-    // Any other drift changes the layout file as a matter of course.
-    if (target->layout_path && !section->comparison.findings.count)
+    // Any other drift changes the layout file as a matter of course, and so does seeing more than
+    // the abigate that wrote it.
+    if (target->layout_path && !section->comparison.findings.count && baseline &&
+        !(target->model->layouts.measured & ~baseline->layouts.measured))
         check_layout_file(gate, target, section);
 
     gate_judge(gate, section);
+    judge_soname(section, true);
+    suggest(gate, target, section);
     if (!gate->request->accepting)
         FOR_EACH (finding, section->comparison.findings)
             finding->fails = true;
@@ -129,6 +144,31 @@ static const char *accept_command(const struct gate *gate)
     return arena_printf(gate->arena, "abigate accept -c %s", config->path);
 }
 
+static const char *drift_advice(const struct gate *gate, const struct section *section,
+                                bool has_break)
+{
+    const char *command = accept_command(gate);
+    if (section->bump == BUMP_CORRECT && (gate->request->accepting || !has_break))
+        return arena_printf(
+            gate->arena, "The soname is now %s, so these changes need no waiver.%s",
+            section->new_model->exports.soname,
+            gate->request->accepting
+                ? ""
+                : arena_printf(gate->arena, " Run `%s` and commit what it writes.", command));
+    if (section_status(section) != STATUS_FAIL)
+        return NULL;
+    if (!has_break)
+        return arena_printf(
+            gate->arena, "If the change is intended, run `%s` and commit what it writes.", command);
+    // A promise is broken by a new soname too.
+    bool may_bump = section->bump == BUMP_MISSING && !gate->config->promises.count;
+    return arena_printf(
+        gate->arena, "%sUndo or waive each break%s. Then run `%s` for any change that remains.",
+        section->bump == BUMP_NEEDLESS ? "Nothing else breaks, so the soname could have stayed. "
+                                       : "",
+        may_bump ? ", or give the library a new soname" : "", command);
+}
+
 // A break in any target makes `accept` refuse, so this waits until all have been checked.
 static void advise_on_drift(struct gate *gate)
 {
@@ -136,14 +176,9 @@ static void advise_on_drift(struct gate *gate)
     FOR_EACH (section, gate->result->sections)
         FOR_EACH (finding, (*section)->comparison.findings)
             has_break = has_break || finding_needs_waiver(*section, finding);
-    const char *advice = arena_printf(
-        gate->arena,
-        has_break ? "Undo or waive each break. Then run `%s` for any change that remains."
-                  : "If the change is intended, run `%s` and commit what it writes.",
-        accept_command(gate));
     FOR_EACH (section, gate->result->sections)
-        if ((*section)->kind == SECTION_DRIFT && section_status(*section) == STATUS_FAIL)
-            (*section)->advice = advice;
+        if ((*section)->kind == SECTION_DRIFT)
+            (*section)->advice = drift_advice(gate, *section, has_break);
 }
 
 static void check_promise(struct gate *gate, const struct target *target,
@@ -156,6 +191,7 @@ static void check_promise(struct gate *gate, const struct target *target,
         return;
     gate_compare(gate, gate->config, target, older, section);
     gate_judge(gate, section);
+    suggest(gate, target, section);
     if (section_status(section) == STATUS_FAIL)
         section->advice = arena_printf(gate->arena,
                                        "[promise %s] says that programs built against %s keep "
@@ -178,82 +214,6 @@ static void check_target(struct gate *gate, struct target *target)
             check_promise(gate, target, promise);
     if (gate->base.commit)
         against_check_target(gate, target);
-}
-
-static bool promise_glob_is_used(const struct gate *gate, const char *glob)
-{
-    FOR_EACH (promise, gate->config->promises)
-        FOR_EACH (target, gate->targets)
-            if (fnmatch(glob, promise->heading.name, 0) == 0 &&
-                promise_applies(promise, target->name))
-                return true;
-    return false;
-}
-
-// Each glob counts alone, so that a slip in one is not hidden by the others.
-static void require_targets(struct gate *gate, const char *kind, const struct heading *heading,
-                            const string_list *globs)
-{
-    FOR_EACH (glob, *globs) {
-        bool matches = false;
-        FOR_EACH (name, gate->known_targets)
-            matches = matches || fnmatch(*glob, *name, 0) == 0;
-        if (!matches)
-            gate_unchecked(gate, NULL, "%s: [%s %s] is for %s, which matches no target",
-                           heading->place, kind, heading->name, *glob);
-    }
-}
-
-static void require_entries_apply(struct gate *gate)
-{
-    FOR_EACH (pad, gate->config->pads)
-        require_targets(gate, "pad", &pad->heading, &pad->targets);
-    FOR_EACH (promise, gate->config->promises) {
-        require_targets(gate, "promise", &promise->heading, &promise->targets);
-        bool applies = false;
-        FOR_EACH (name, gate->known_targets)
-            applies = applies || promise_applies(promise, *name);
-        if (!applies && promise->except.count)
-            gate_unchecked(gate, NULL, "%s: [promise %s] excepts every target",
-                           promise->heading.place, promise->heading.name);
-    }
-}
-
-static bool is_tracked_anywhere(const struct gate *gate, const char *glob)
-{
-    FOR_EACH (target, gate->targets) {
-        if (!target->model)
-            return true; // perhaps there, and the run is unchecked as it is
-        const struct part *layouts = &target->model->layouts;
-        FOR_EACH (id, layouts->named) {
-            const struct type *type = type_at(&layouts->table, *id);
-            if (type->name && fnmatch(glob, type->name, 0) == 0 &&
-                !(type_resolved(&layouts->table, *id)->flags & FLAG_INCOMPLETE))
-                return true;
-        }
-    }
-    return false;
-}
-
-// An entry that matches nothing checks nothing, and would pass for ever.
-static void require_matches(struct gate *gate)
-{
-    const struct gate_request *request = gate->request;
-    FOR_EACH (glob, *request->promises)
-        if (gate->targets.count && !promise_glob_is_used(gate, *glob))
-            gate_unchecked(gate, NULL, "--promise %s matches no promise for these targets", *glob);
-    // While baselines are recorded a few at a time, the other targets are not known yet.
-    if (gate_is_foreign(gate) || (request->accepting && request->only->count))
-        return;
-    require_entries_apply(gate);
-    if (gate->targets.count < gate->known_targets.count)
-        return;
-    FOR_EACH (glob, gate->config->tracked_globs)
-        if (!is_tracked_anywhere(gate, *glob))
-            gate_unchecked(gate, NULL,
-                           "%s: [track] has %s, which matches no type in any target. Correct it, "
-                           "or add the layout header that defines it",
-                           gate->config->path, *glob);
 }
 
 static void note_skipped_targets(struct gate *gate)
@@ -292,9 +252,11 @@ bool gate_run(struct config *config, struct config *base_config, const struct ga
     if (gate.base.commit)
         against_check_config(&gate);
     advise_on_drift(&gate);
+    waivers_find_near_misses(config, result);
     if (!request->accepting)
         audit_waivers(&gate);
-    else if (result_status(result) == STATUS_PASS)
+    note_idle_entries(&gate);
+    if (request->accepting && result_status(result) == STATUS_PASS)
         record_targets(&gate);
 
     if (gate.input_failed)

@@ -9,7 +9,8 @@ struct gate_request {
     const char *measured, *baselines, *layouts; // override the config; may be NULL
     const string_list *only, *promises;         // globs; empty for all
     bool no_drift, no_promises, symbols_only;
-    const char *against; // a git ref, or NULL
+    const char *against;     // a git ref, or NULL
+    const char *config_text; // of a config to write along with the baselines, or NULL
 
     // Both belong to other stages. `model` is zeroed.
     bool (*measure)(const void *context, const struct target_config *target, struct model *model,

@@ -21,7 +21,8 @@ struct snapshot {
 };
 
 struct loaded_file {
-    char *text; // NULL if the same text was loaded before
+    char *text;    // NULL if the same text was loaded before
+    uint64_t hash; // of the text
     const struct model *model;
 };
 
@@ -43,35 +44,20 @@ struct gate {
 
 void gate_deinit(struct gate *gate);
 
-// Finds the targets, and applies --only. Fails if there are none.
-bool gate_find_targets(struct gate *gate, struct error *error);
-// Measures the target, and loads its baseline.
-bool gate_load_target(struct gate *gate, struct target *target);
-// NULL if this run does not check it.
-const struct target *gate_target(const struct gate *gate, const char *name);
-
 bool list_has(const string_list *list, const char *text);
 bool is_promised_baseline(const struct config *config, const char *name);
 bool gate_wants_promise(const struct gate *gate, const struct promise *promise);
 // Whether the run is about other baselines or comparisons than the config was written for.
 bool gate_is_foreign(const struct gate *gate);
 
-// Files with the same text give the same model. On failure these return NULL, and `section` is
-// left unchecked.
-const struct model *gate_load_baseline(struct gate *gate, const struct snapshot *snapshot,
-                                       const char *name, struct section *section);
-const struct model *gate_load_promised(struct gate *gate, const struct snapshot *snapshot,
-                                       const struct promise *promise, struct section *section);
-
 struct section *gate_add_section(struct gate *gate, enum section_kind kind, const char *target);
 void gate_unchecked(struct gate *gate, const char *target, const char *format, ...) PRINTF_LIKE(3);
 void gate_input_failed(struct gate *gate, struct section *section, const struct error *error);
 
+struct compare_options gate_options(const struct gate *gate, const struct config *config,
+                                    const struct target *target, const struct section *section);
 // Compares for the section's purpose, with the patterns of `config`.
 void gate_compare(const struct gate *gate, const struct config *config, const struct target *target,
                   const struct model *older, struct section *section);
 // Applies the waivers, and fails the breaks that remain.
 void gate_judge(struct gate *gate, struct section *section);
-
-// A shallow copy of the measurement, with the baseline's parts where it has none.
-const struct model *gate_complete_model(struct gate *gate, const struct target *target);

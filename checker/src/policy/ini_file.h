@@ -1,11 +1,12 @@
-// The syntax of config files: sections, keys, comments, continued lines, quotes and escapes.
+// The lines of a config file: sections, keys, comments and continued lines.
 #pragma once
 
 #include "util/error.h"
 #include "util/text.h"
 
-// What fits the line buffer of inih.
-enum { INI_SIZE_LIMIT = 4 * 1024 * 1024 };
+#define INI_BLANKS " \t\f\v"
+
+enum { INI_SIZE_LIMIT = 64 * 1024 * 1024 };
 
 // A section's heading, or a key with its value.
 struct ini_entry {
@@ -16,22 +17,10 @@ struct ini_entry {
 
 typedef VEC(struct ini_entry) ini_entries;
 
-// Errors start with `file_name` and the line.
-bool ini_split(const char *text, const char *file_name, struct arena *arena, ini_entries *entries,
-               struct error *error);
+// Errors start with `file_name` and the line. A backslash may not swallow a line that starts with a
+// word for which `is_known` holds, as a key or as a heading.
+bool ini_split(const char *text, const char *file_name, bool (*is_known)(const char *word),
+               struct arena *arena, ini_entries *entries, struct error *error);
 
-enum ini_separator {
-    INI_SINGLE,    // one item
-    INI_NAMES,     // spaces or commas
-    INI_ARGUMENTS, // spaces, so that an item may have commas inside it
-    INI_PHRASES,   // commas, so that an item may have spaces inside it
-};
-
-// Appends a value's items. In globs, what was escaped keeps a backslash for fnmatch.
-bool ini_decode(const char *text, enum ini_separator separator, bool globs, struct arena *arena,
-                string_list *items, struct error *error);
-
-// Appends "key = items" in printable ASCII, on as many lines as it takes. With the same separator,
-// ini_decode gives the items back; INI_PHRASES gives globs that match nothing else.
-void ini_write(text_buffer *out, const char *key, const char *const *items, size_t count,
-               enum ini_separator separator);
+// Whether the line starts with a word and "=" or ":".
+bool ini_looks_like_key(const char *line);

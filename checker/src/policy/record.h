@@ -9,7 +9,8 @@
 // Each entry of `accepted->waivers` is one change to one subject. `accepted` must be zeroed, and
 // needs config_deinit on failure too.
 bool record_read_accepted(const struct gate *gate, struct config *accepted, struct error *error);
-// Whether the waiver is for that entry's change.
-bool record_uses(const struct waiver *entry, const struct waiver *waiver);
+// The entry's change, which borrows from it.
+struct finding record_change(const struct waiver *entry);
 
+// Writes all of the files, or none if another run has changed a baseline since this one read it.
 void record_targets(struct gate *gate);

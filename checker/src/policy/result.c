@@ -39,9 +39,15 @@ void fail_findings(struct comparison *comparison, enum verdict threshold)
         finding->fails = !finding->waiver_name && finding_verdict(finding) >= threshold;
 }
 
+bool bump_covers(const struct section *section, const struct finding *finding)
+{
+    return section->bump == BUMP_CORRECT && finding->rule != RULE_CHECK_REMOVED;
+}
+
 bool finding_needs_waiver(const struct section *section, const struct finding *finding)
 {
     return finding->fails && !finding->waiver_name && section->kind != SECTION_WAIVERS &&
+           !bump_covers(section, finding) &&
            (section->kind != SECTION_DRIFT || finding_verdict(finding) == VERDICT_BREAK);
 }
 

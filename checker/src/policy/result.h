@@ -76,6 +76,9 @@ struct model *result_add_model(struct result *result);
 // Marks as failing the findings that are not waived and are at least as bad as `threshold`.
 void fail_findings(struct comparison *comparison, enum verdict threshold);
 
+// Whether no old program meets the finding, since the library has a new soname.
+bool bump_covers(const struct section *section, const struct finding *finding);
+
 // Whether a waiver would help a finding. Drift that is no break needs `accept` instead, and a
 // waived break goes on failing as drift until it is accepted.
 bool finding_needs_waiver(const struct section *section, const struct finding *finding);

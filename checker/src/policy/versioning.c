@@ -15,10 +15,12 @@ static enum change change_of(const struct finding *finding)
     static const enum rule_id additions[] = {RULE_SYMBOL_ADDED,       RULE_VERSION_ADDED,
                                              RULE_ENUMERATOR_ADDED,   RULE_DECLARATION_ADDED,
                                              RULE_UNION_MEMBER_ADDED, RULE_SPARE_SPACE_USED,
-                                             RULE_RETURN_VALUE_ADDED, RULE_COUNT};
+                                             RULE_RETURN_VALUE_ADDED, RULE_TYPE_EXTENDED,
+                                             RULE_SEALED_VTABLE_GREW, RULE_COUNT};
     if (rule_is_among(finding->rule, additions))
         return CHANGE_ADDITION;
-    bool breaks = finding_verdict(finding) == VERDICT_BREAK && finding->rule != RULE_SONAME_CHANGED;
+    bool breaks = finding_verdict(finding) == VERDICT_BREAK &&
+                  finding->rule != RULE_SONAME_CHANGED && finding->rule != RULE_CHECK_REMOVED;
     return breaks ? CHANGE_BREAK : CHANGE_NONE;
 }
 
@@ -48,34 +50,89 @@ static const char *advise_on_break(struct arena *arena, const char *stem, struct
                         older.major + 1, spell_version(arena, next), by_libtool);
 }
 
+static enum change worst_change(const struct comparison *comparison)
+{
+    enum change worst = CHANGE_NONE;
+    FOR_EACH (finding, comparison->findings)
+        if (change_of(finding) > worst)
+            worst = change_of(finding);
+    return worst;
+}
+
+static const struct finding *find_rule(const struct comparison *comparison, enum rule_id rule)
+{
+    FOR_EACH (finding, comparison->findings)
+        if (finding->rule == rule)
+            return finding;
+    return NULL;
+}
+
+static bool differ_only_in_numbers(const char *a, const char *b)
+{
+    static const char numbers[] = "0123456789.";
+    for (;; a++, b++) {
+        a += strspn(a, numbers);
+        b += strspn(b, numbers);
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+// An earlier number, or none, is a soname that some program may ask for already.
+static bool is_fresh_soname(const char *older, const char *newer)
+{
+    return newer && strpbrk(newer, "0123456789") &&
+           (!differ_only_in_numbers(older, newer) || strverscmp(newer, older) > 0);
+}
+
+void judge_soname(struct section *section, bool excuses)
+{
+    struct comparison *comparison = &section->comparison;
+    const struct finding *change = find_rule(comparison, RULE_SONAME_CHANGED);
+    bool breaks = worst_change(comparison) == CHANGE_BREAK;
+    if (change && !breaks && !comparison->unchecked.count)
+        section->bump = BUMP_NEEDLESS;
+    else if (change && breaks && is_fresh_soname(change->old_value, change->new_value))
+        section->bump = BUMP_CORRECT;
+    else if (breaks && section->old_model && section->old_model->exports.soname &&
+             !find_rule(comparison, RULE_ARCHITECTURE_CHANGED))
+        section->bump = BUMP_MISSING;
+    FOR_EACH (finding, comparison->findings)
+        finding->fails &= !excuses || !bump_covers(section, finding);
+}
+
 const char *versioning_advice(struct arena *arena, const char *old_file, const char *old_soname,
                               const char *new_soname, const struct comparison *comparison)
 {
-    enum change worst = CHANGE_NONE;
-    FOR_EACH (finding, comparison->findings) {
-        if (finding->rule == RULE_ARCHITECTURE_CHANGED)
-            return NULL;
-        if (change_of(finding) > worst)
-            worst = change_of(finding);
-    }
-    const char *numbers = old_soname ? strstr(old_soname, ".so.") : NULL;
-    if (!numbers || (worst != CHANGE_BREAK && comparison->unchecked.count))
+    enum change worst = worst_change(comparison);
+    if (!old_soname || find_rule(comparison, RULE_ARCHITECTURE_CHANGED) ||
+        (worst != CHANGE_BREAK && comparison->unchecked.count))
         return NULL;
-    numbers += strlen(".so");
-    const char *stem = arena_substring(arena, old_soname, (size_t)(numbers - old_soname));
-    bool renumbered = !same_text(old_soname, new_soname);
-
+    if (worst == CHANGE_BREAK && is_fresh_soname(old_soname, new_soname))
+        return arena_printf(arena, "These changes call for a new soname, and have one: %s.",
+                            new_soname);
+    const char *so = strstr(old_soname, ".so."), *numbers = so ? so + strlen(".so") : "";
     struct version version = {0};
-    if (!read_number(&numbers, &version.major) || *numbers)
-        return worst == CHANGE_BREAK ? "These changes call for a new soname."
-                                     : arena_printf(arena, "The soname can stay %s.", old_soname);
+    bool is_numbered = read_number(&numbers, &version.major) && !*numbers;
+    bool renumbered = !same_text(old_soname, new_soname);
+    if (!so && !renumbered && !(worst == CHANGE_BREAK && strpbrk(old_soname, "0123456789")))
+        return NULL;
+    if (worst == CHANGE_BREAK && !is_numbered)
+        return "These changes call for a new soname.";
+    if (worst != CHANGE_BREAK && (!is_numbered || !old_file))
+        return arena_printf(arena,
+                            renumbered ? "Nothing else breaks, so the soname could have stayed %s."
+                                       : "The soname can stay %s.",
+                            old_soname);
+
+    const char *stem =
+        arena_substring(arena, old_soname, (size_t)(so - old_soname) + strlen(".so"));
+    if (!old_file)
+        return arena_printf(arena, "These changes call for a new soname, such as %s.%lu.", stem,
+                            version.major + 1);
     const char *rest = starts_with(old_file, old_soname) ? old_file + strlen(old_soname) : "";
     if (read_number(&rest, &version.age))
         read_number(&rest, &version.revision);
-
-    if (worst == CHANGE_BREAK && renumbered && new_soname)
-        return arena_printf(arena, "These changes call for a new soname, and have one: %s.",
-                            new_soname);
     if (worst == CHANGE_BREAK)
         return advise_on_break(arena, stem, version);
     version = worst == CHANGE_ADDITION

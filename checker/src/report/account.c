@@ -49,6 +49,25 @@ static const char *family_title(struct arena *arena, const struct group *group)
     return list_families(arena, &names, TITLE_WIDTH);
 }
 
+// The members of a family that are settled alike share one line.
+static const char *group_suggestion(struct arena *arena, const struct group *group)
+{
+    const char *first = group->items->finding->suggestion;
+    if (!first)
+        return NULL;
+    size_t start = (size_t)(strstr(first, " = ") - first) + strlen(" = ");
+    CLEANUP(name_map_deinit) struct name_map seen = {0};
+    AUTO_VEC text_buffer text = {0};
+    text_append_bytes(&text, first, start);
+    FOR_EACH (entry, *group) {
+        const char *suggestion = entry->finding->suggestion;
+        if (suggestion && strncmp(suggestion, first, start) == 0 &&
+            !name_map_entry(&seen, suggestion)->value++)
+            text_printf(&text, "%s%s", text.count > start ? ", " : "", suggestion + start);
+    }
+    return text_take(&text, arena);
+}
+
 struct account describe_group(struct arena *arena, const struct group *group)
 {
     const struct finding *first = group->items->finding;
@@ -58,7 +77,7 @@ struct account describe_group(struct arena *arena, const struct group *group)
         .title = group->count > 1 ? family_title(arena, group) : finding_title(arena, first),
         .sentence = group_sentence(arena, group),
     };
-    add_fact(&account, "cause", first->cause);
+    add_fact(&account, "cause", first->cause ? readable_name(arena, first->cause) : NULL);
     if (group->count == 1) {
         const char *subject = first->subjects.items[0];
         add_fact(&account, "symbol", readable_name(arena, subject) != subject ? subject : NULL);
@@ -69,8 +88,14 @@ struct account describe_group(struct arena *arena, const struct group *group)
     if (first->waiver_name)
         add_fact(&account, "waiver",
                  arena_printf(arena, "%s: %s", first->waiver_name, first->waiver_reason));
-    if (first->fails && !first->waiver_name && finding_verdict(first) != VERDICT_COMPATIBLE)
+    // What is to be done about a soname is said once, as the section's advice.
+    const struct section *section = group->items->section;
+    bool has_advice = bump_covers(section, first) ||
+                      (section->bump == BUMP_NEEDLESS && first->rule == RULE_SONAME_CHANGED);
+    if (first->fails && !first->waiver_name && finding_verdict(first) != VERDICT_COMPATIBLE &&
+        !has_advice)
         add_fact(&account, "fix", rules[first->rule].fix);
+    add_fact(&account, "or", group_suggestion(arena, group));
     return account;
 }
 
@@ -91,9 +116,10 @@ const char *group_waiver(struct arena *arena, const struct group *group)
     return text.count ? text_take(&text, arena) : NULL;
 }
 
-const char *finding_paragraph(struct arena *arena, const struct finding *finding)
+const char *finding_paragraph(struct arena *arena, const struct section *section,
+                              const struct finding *finding)
 {
-    struct entry entry = {.finding = finding};
+    struct entry entry = {.finding = finding, .section = section};
     struct account account = describe_group(arena, &(struct group){&entry, 1});
     AUTO_VEC text_buffer text = {0};
     append_printable(&text, account.sentence);

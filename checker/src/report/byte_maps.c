@@ -3,20 +3,20 @@
 #include <sys/param.h>
 
 #include "report/alignment.h"
-#include "report/escape.h"
-#include "report/formats.h"
+#include "report/html.h"
 #include "report/wording.h"
 
 enum {
     MOST_MAPS = 100,     // without --verbose
     MOST_SEGMENTS = 400, // beyond that, neighbours that changed alike are drawn as one
-    MOST_LINES = 200,
+    MOST_LINES = 1000,
+    UNFOLDED_TABLES = 12,
     MOST_TICKS = 8,
     PLACES_WIDTH = 200,
 };
 
 struct drawing {
-    const char *html;
+    const char *html, *table, *type_name;
     string_list places;
     bool has_pad;
     size_t order;
@@ -146,27 +146,36 @@ static void append_ruler(uint64_t scale, text_buffer *out)
     text_append(out, "</div>\n");
 }
 
+static void append_side(struct arena *arena, const struct geometry *side, const struct row *row,
+                        text_buffer *out)
+{
+    if (row)
+        xml_printf(out, "<td>%s</td><td>%s</td><td><code>%s</code></td>", spell_offset(arena, row),
+                   spell_size(arena, row),
+                   spell_member(arena, side->table, row->member, row->path));
+    else
+        text_append(out, "<td></td><td></td><td></td>");
+}
+
 static void append_table(struct alignment *alignment, text_buffer *out)
 {
+    struct arena *arena = &alignment->newer.arena;
     text_append(out,
-                "<details><summary>Members</summary><div class=\"scroll\"><table class=\"members\">"
-                "<thead><tr><th>old at</th><th>size</th><th>new at</th><th>size</th>"
-                "<th>member</th><th>change</th></tr></thead><tbody>\n");
+                "<table class=\"members\"><thead><tr><th>at</th><th>size</th><th>old member</th>"
+                "<th>at</th><th>size</th><th>new member</th><th>change</th></tr></thead><tbody>\n");
     size_t at = 0;
-    for (size_t lines = 0; at < alignment->matches.count && lines < MOST_LINES; lines++) {
-        struct aligned_line line = alignment_line(alignment, at, true);
-        at += line.count;
-        xml_printf(out,
-                   "<tr class=\"%s\"><td>%s</td><td>%s</td><td>%s</td><td>%s</td>"
-                   "<td><code>%s</code></td><td>%s</td></tr>\n",
-                   change_name(line.change), line.old_offset, line.old_size, line.new_offset,
-                   line.new_size, line.member, line.remark);
+    for (; at < alignment->matches.count && at < MOST_LINES; at++) {
+        const struct match *match = &alignment->matches.items[at];
+        text_printf(out, "<tr class=\"%s\">", change_name(match->change));
+        append_side(arena, &alignment->older, match->older, out);
+        append_side(arena, &alignment->newer, match->newer, out);
+        xml_printf(out, "<td>%s</td></tr>\n",
+                   match->change == CHANGE_NONE ? "" : alignment_line(alignment, at, false).remark);
     }
-    text_append(out, "</tbody></table></div>");
+    text_append(out, "</tbody></table>");
     if (at < alignment->matches.count)
         text_printf(out, "<p><code>abigate layout --diff</code> shows the other %zu.</p>",
                     alignment->matches.count - at);
-    text_append(out, "</details>\n");
 }
 
 static struct drawing draw(struct gallery *gallery, const char *target,
@@ -183,7 +192,7 @@ static struct drawing draw(struct gallery *gallery, const char *target,
     old_limit = old_limit ? old_limit : new_limit;
     uint64_t scale = MAX(MAX(old_size, new_size), MAX(MAX(old_limit, new_limit), 1));
 
-    struct drawing drawing = {.has_pad = new_limit > 0};
+    struct drawing drawing = {.has_pad = new_limit > 0, .type_name = alignment.older.type->name};
     AUTO_VEC text_buffer text = {0};
     xml_printf(&text, "<figcaption><code>%s</code> %s", record_title(arena, alignment.newer.type),
                spell_growth(arena, old_size, new_size));
@@ -196,8 +205,9 @@ static struct drawing draw(struct gallery *gallery, const char *target,
     append_bar(&alignment, true, old_limit, scale, &text);
     append_bar(&alignment, false, new_limit, scale, &text);
     append_ruler(scale, &text);
-    append_table(&alignment, &text);
     drawing.html = text_take(&text, arena);
+    append_table(&alignment, &text);
+    drawing.table = text_take(&text, arena);
     return drawing;
 }
 
@@ -207,7 +217,9 @@ static void add_record(struct gallery *gallery, const struct section *section,
     struct drawing drawing = draw(gallery, section->target, record);
     if (!drawing.html)
         return;
-    struct name_entry *entry = name_map_entry(&gallery->numbers, drawing.html);
+    struct name_entry *entry =
+        name_map_entry(&gallery->numbers,
+                       arena_printf(&gallery->digest->arena, "%s%s", drawing.html, drawing.table));
     if (!entry->value) {
         drawing.order = gallery->drawings.count;
         VEC_PUSH(gallery->drawings, drawing);
@@ -249,7 +261,8 @@ static int padded_first(const void *left, const void *right)
     return a->has_pad != b->has_pad ? ORDER(b->has_pad, a->has_pad) : ORDER(a->order, b->order);
 }
 
-static void append_gallery(struct gallery *gallery, size_t most, text_buffer *out)
+static void append_gallery(struct gallery *gallery, size_t most, struct name_map *figure_numbers,
+                           text_buffer *out)
 {
     text_append(out, "<p class=\"legend\">");
     for (enum change change = CHANGE_NONE; change <= CHANGE_REMOVED; change++)
@@ -260,7 +273,12 @@ static void append_gallery(struct gallery *gallery, size_t most, text_buffer *ou
     VEC_SORT(gallery->drawings, padded_first);
     for (size_t i = 0; i < gallery->drawings.count && i < most; i++) {
         const struct drawing *drawing = &gallery->drawings.items[i];
-        text_printf(out, "<figure>\n%s", drawing->html);
+        if (drawing->type_name && !name_map_get(figure_numbers, drawing->type_name))
+            name_map_entry(figure_numbers, drawing->type_name)->value = (uint32_t)i + 1;
+        text_printf(
+            out,
+            "<figure id=\"layout-%zu\">\n%s<details%s><summary>Members</summary>%s</details>\n",
+            i + 1, drawing->html, i < UNFOLDED_TABLES ? " open" : "", drawing->table);
         if (drawing->places.count)
             xml_printf(out, "<p class=\"quiet\">In %s.</p>\n",
                        list_names(&gallery->digest->arena, &drawing->places, PLACES_WIDTH));
@@ -271,15 +289,17 @@ static void append_gallery(struct gallery *gallery, size_t most, text_buffer *ou
                     gallery->drawings.count - most);
 }
 
-void append_byte_maps(struct digest *digest, const struct report_style *style, text_buffer *out)
+void append_byte_maps(struct html_page *page, text_buffer *out)
 {
+    struct digest *digest = page->digest;
     struct gallery gallery = {.digest = digest};
     FOR_EACH (section, digest->result->sections)
         FOR_EACH (record, (*section)->comparison.changed_records)
             add_record(&gallery, *section, record);
     add_tracked_records(&gallery, digest->result);
     if (gallery.drawings.count)
-        append_gallery(&gallery, style->verbose ? SIZE_MAX : MOST_MAPS, out);
+        append_gallery(&gallery, page->style->verbose ? SIZE_MAX : MOST_MAPS, &page->figure_numbers,
+                       out);
     FOR_EACH (drawing, gallery.drawings)
         free(drawing->places.items);
     FOR_EACH (index, gallery.indexes)

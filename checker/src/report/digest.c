@@ -119,24 +119,28 @@ static void merge_notes(struct digest *digest, struct occurrences *all, note_lis
         count = run_length(all, start);
         bool is_all;
         const char *targets = name_targets(digest, all->list.items + start, count, &is_all);
-        VEC_PUSH(*notes, (struct note){all->list.items[start].text, is_all ? NULL : targets});
+        VEC_PUSH(*notes, (struct note){readable_name(&digest->arena, all->list.items[start].text),
+                                       is_all ? NULL : targets});
     }
     occurrences_deinit(all);
 }
 
 static void collect_notes(struct digest *digest)
 {
-    struct occurrences unchecked = {0}, limits = {0}, advice = {0};
+    struct occurrences unchecked = {0}, limits = {0}, notes = {0}, advice = {0};
     FOR_EACH (section, digest->result->sections) {
         FOR_EACH (text, (*section)->comparison.unchecked)
             occurrences_add(&unchecked, *text, *section, NULL);
         FOR_EACH (text, (*section)->comparison.limits)
             occurrences_add(&limits, *text, *section, NULL);
+        FOR_EACH (text, (*section)->notes)
+            occurrences_add(&notes, *text, *section, NULL);
         if ((*section)->advice)
             occurrences_add(&advice, (*section)->advice, *section, NULL);
     }
     merge_notes(digest, &unchecked, &digest->unchecked);
     merge_notes(digest, &limits, &digest->limits);
+    merge_notes(digest, &notes, &digest->notes);
     merge_notes(digest, &advice, &digest->advice);
 }
 
@@ -173,7 +177,7 @@ static struct entry merge_finding(struct digest *digest, const struct occurrence
     size_t alike = 0;
     for (; alike < count && run[alike].finding->fails == run->finding->fails; alike++)
         entry.waivable |= finding_needs_waiver(run[alike].section, run[alike].finding);
-    entry.where = name_places(digest, run, alike);
+    entry.where = is_about_a_whole_library(run->finding) ? NULL : name_places(digest, run, alike);
     return entry;
 }
 
@@ -199,6 +203,7 @@ static int compare_families(const struct entry *a, const struct entry *b)
 {
     int order = compare_kinds(a, b);
     order = order ? order : compare_text(a->where, b->where);
+    order = order ? order : ORDER(a->waivable, b->waivable);
     order = order ? order : compare_text(a->finding->waiver_name, b->finding->waiver_name);
     order = order ? order : compare_text(a->finding->cause, b->finding->cause);
     return order ? order : compare_changes(a->finding, b->finding);
@@ -255,9 +260,13 @@ static void form_groups(struct digest *digest)
 static const char *summarise(struct digest *digest)
 {
     static const char *const nouns[] = {"compatible change", "caution", "break"};
-    size_t counts[COUNT_OF(nouns)] = {0}, waived = 0, unaccepted = 0;
+    size_t counts[COUNT_OF(nouns)] = {0}, waived = 0, unaccepted = 0, renamed = 0;
     FOR_EACH (entry, digest->entries) {
-        if (entry->rank == RANK_FAILS && entry->section->kind == SECTION_DRIFT && !entry->waivable)
+        if (finding_verdict(entry->finding) == VERDICT_BREAK && !entry->finding->waiver_name &&
+            bump_covers(entry->section, entry->finding))
+            renamed++;
+        else if (entry->rank == RANK_FAILS && entry->section->kind == SECTION_DRIFT &&
+                 !entry->waivable)
             unaccepted++;
         else if (entry->finding->waiver_name)
             waived++;
@@ -269,6 +278,9 @@ static const char *summarise(struct digest *digest)
     for (size_t verdict = COUNT_OF(nouns); verdict-- > 0;) {
         if (counts[verdict])
             VEC_PUSH(parts, counted(arena, counts[verdict], nouns[verdict]));
+        if (verdict == VERDICT_BREAK && renamed)
+            VEC_PUSH(parts, arena_printf(arena, "%s under a new soname",
+                                         counted(arena, renamed, "break")));
         if (verdict == VERDICT_BREAK && unaccepted)
             VEC_PUSH(parts, counted(arena, unaccepted, "unaccepted change"));
     }
@@ -279,18 +291,23 @@ static const char *summarise(struct digest *digest)
     return list_names(arena, &parts, SIZE_MAX);
 }
 
+static size_t symbols_seen(const struct comparison *comparison)
+{
+    return comparison
+               ? comparison->checked_by_type + comparison->checked_by_name + comparison->not_checked
+               : 0;
+}
+
 // A target is compared with several baselines, and its symbols count once.
 static void count_coverage(struct digest *digest)
 {
     size_t slots = digest->targets.entries.count + 1, covered = 0;
     AUTO_FREE const struct comparison **widest = allocate(slots, sizeof(void *));
     FOR_EACH (section, digest->result->sections) {
-        const struct comparison *next = &(*section)->comparison;
         const char *target = (*section)->target;
         const struct comparison **best = &widest[target ? number_of(&digest->targets, target) : 0];
-        if (next->checked_by_type + next->checked_by_name >
-            (*best ? (*best)->checked_by_type + (*best)->checked_by_name : 0))
-            *best = next;
+        if (symbols_seen(&(*section)->comparison) > symbols_seen(*best))
+            *best = &(*section)->comparison;
     }
     for (size_t i = 0; i < slots; i++) {
         if (!widest[i])
@@ -298,12 +315,22 @@ static void count_coverage(struct digest *digest)
         covered++;
         digest->checked_by_type += widest[i]->checked_by_type;
         digest->checked_by_name += widest[i]->checked_by_name;
+        digest->not_checked += widest[i]->not_checked;
+        for (size_t language = 0; language <= LANGUAGE_OTHER; language++)
+            digest->typed_by_language[language] += widest[i]->typed_by_language[language];
     }
     struct arena *arena = &digest->arena;
-    digest->coverage = arena_printf(
-        arena, "Checked %s by type and %zu by name only%s.",
-        counted(arena, digest->checked_by_type, "public symbol"), digest->checked_by_name,
-        covered > 1 ? arena_printf(arena, ", over %s", count_targets(digest, covered)) : "");
+    AUTO_VEC text_buffer text = {0};
+    text_printf(&text, "Checked %s by type and %zu by name only",
+                counted(arena, digest->checked_by_type, "public symbol"), digest->checked_by_name);
+    text_printf(&text, "%s%s.", covered > 1 ? ", over " : "",
+                covered > 1 ? count_targets(digest, covered) : "");
+    const char *languages = list_languages(arena, digest->typed_by_language);
+    if (languages)
+        text_printf(&text, " By type: %s.", languages);
+    if (digest->not_checked)
+        text_printf(&text, " Not checked: %zu.", digest->not_checked);
+    digest->coverage = text_take(&text, arena);
 }
 
 static const char *describe_scope(struct digest *digest)
@@ -313,6 +340,11 @@ static const char *describe_scope(struct digest *digest)
     if (!result->sections.count)
         return NULL;
     const struct section *first = result->sections.items[0];
+    if (result->old_name && result->new_name)
+        return arena_printf(
+            &digest->arena, "%s -> %s%s", result->old_name, result->new_name,
+            targets > 1 ? arena_printf(&digest->arena, ", %s", count_targets(digest, targets))
+                        : "");
     if (result->sections.count == 1 || (!targets && first->old_name))
         return section_title(&digest->arena, first);
     if (targets == 1)
@@ -353,6 +385,7 @@ void digest_deinit(struct digest *digest)
     free(digest->groups.items);
     free(digest->unchecked.items);
     free(digest->limits.items);
+    free(digest->notes.items);
     free(digest->advice.items);
     name_map_deinit(&digest->targets);
     name_map_deinit(&digest->pad_targets);

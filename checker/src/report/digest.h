@@ -37,11 +37,12 @@ struct digest {
     const char *summary;  // "2 breaks, 1 caution"
     const char *scope;    // "old.so -> new.so" or "12 targets"; may be NULL
     const char *coverage; // a sentence on how many public symbols were checked, and how
-    size_t checked_by_type, checked_by_name;
+    size_t checked_by_type, checked_by_name, not_checked;
+    size_t typed_by_language[LANGUAGE_OTHER + 1];
 
     VEC(struct entry) entries; // worst first
     VEC(struct group) groups;
-    note_list unchecked, limits, advice;
+    note_list unchecked, limits, notes, advice;
     struct name_map targets;
 
     // The pads as a matrix: see digest_pad.
@@ -75,7 +76,7 @@ struct account {
     const char *label, *rule, *title;
     const char *sentence; // the change, and what follows from it
     struct {
-        struct fact items[8];
+        struct fact items[12];
         size_t count;
     } facts;
 };
@@ -88,4 +89,5 @@ void group_subjects(struct arena *arena, const struct group *group, string_list 
 // The lines of config that waive the group, or NULL if a waiver is not the way out.
 const char *group_waiver(struct arena *arena, const struct group *group);
 // One finding in lines of plain text, without its title. They are printable.
-const char *finding_paragraph(struct arena *arena, const struct finding *finding);
+const char *finding_paragraph(struct arena *arena, const struct section *section,
+                              const struct finding *finding);

@@ -2,6 +2,9 @@
 
 #include <ctype.h>
 
+// A sentence with a few commas is no list.
+enum { LONGEST_LINE = 160, WRAP_WIDTH = 112, FEW_ITEMS = 4 };
+
 // The length of the UTF-8 sequence that `text` starts with, or 0 if it is not one.
 static size_t decode_utf8(const unsigned char *text, uint32_t *code)
 {
@@ -35,16 +38,44 @@ static bool is_invisible(uint32_t code)
     return false;
 }
 
+static bool line_is_blank_before(const text_buffer *out, size_t at)
+{
+    while (at && out->items[at - 1] == ' ')
+        at--;
+    return !at || out->items[at - 1] == '\n';
+}
+
+// Whether the text before `at` ends as "##", "##vso" or "##teamcity" do.
+static bool follows_hashes(const char *text, size_t at)
+{
+    while (at && isalpha((unsigned char)text[at - 1]))
+        at--;
+    return at >= 2 && text[at - 1] == '#' && text[at - 2] == '#';
+}
+
+// GitHub Actions obeys a line that starts with "::" after any white space, and "##[" anywhere.
+// Azure Pipelines and TeamCity obey "##vso[" and "##teamcity[".
+static bool may_start_a_command(const text_buffer *out, uint32_t code)
+{
+    if (code == '[')
+        return follows_hashes(out->items, out->count);
+    if (code == ':')
+        return out->count && VEC_LAST(*out) == ':' && line_is_blank_before(out, out->count - 1);
+    bool is_space = code == 0xa0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200a) ||
+                    code == 0x202f || code == 0x205f || code == 0x3000;
+    return is_space && line_is_blank_before(out, out->count);
+}
+
 // Appends the first character of a text that is not empty, and returns the rest.
 static const char *append_character(text_buffer *out, const char *text)
 {
     uint32_t code;
     size_t length = decode_utf8((const unsigned char *)text, &code);
-    if (!length || code < ' ' || code == 0x7f) {
+    if (!length || code < ' ' || code == 0x7f || (length == 1 && may_start_a_command(out, code))) {
         text_printf(out, "\\x%02x", (unsigned char)*text);
         return text + 1;
     }
-    if (is_invisible(code))
+    if (is_invisible(code) || may_start_a_command(out, code))
         text_printf(out, "\\u%04x", code);
     else
         text_append_bytes(out, text, length);
@@ -55,13 +86,45 @@ void append_printable(text_buffer *out, const char *text)
 {
     while (*text) {
         size_t plain = 0;
-        while (text[plain] >= ' ' && text[plain] <= '~')
+        while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != ':' && text[plain] != '[')
             plain++;
         text_append_bytes(out, text, plain);
         text += plain;
         if (*text)
             text = append_character(out, text);
     }
+}
+
+// The length of the text's first item with its comma. Those in "f(int, char)" do not count.
+static size_t item_length(const char *text)
+{
+    size_t at = 0;
+    for (size_t depth = 0; text[at] && (depth || !starts_with(text + at, ", ")); at++) {
+        if (text[at] == '<' || (text[at] == '(' && (depth || (at && text[at - 1] != ' '))))
+            depth++;
+        else if ((text[at] == '>' || text[at] == ')') && depth)
+            depth--;
+    }
+    return at + (text[at] == ',');
+}
+
+void append_wrapped(text_buffer *out, const char *line)
+{
+    size_t items = 0;
+    for (const char *at = line; *at; at += item_length(at))
+        items++;
+    bool wraps = strlen(line) > LONGEST_LINE && items > FEW_ITEMS;
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    for (size_t width = 0, length; wraps && *line; line += length, width += length) {
+        length = item_length(line);
+        if (width && width + length > WRAP_WIDTH) {
+            text_append(out, "\n" REPORT_INDENT " ");
+            width = strlen(REPORT_INDENT " ");
+        }
+        append_printable(out, arena_substring(&arena, line, length));
+    }
+    append_printable(out, line);
+    text_append(out, "\n");
 }
 
 // `special` starts the characters that `entities` stand for.
@@ -211,8 +274,16 @@ json_t *json_text(const char *text)
     return json_string(printable.items);
 }
 
-static int append_piece(const char *bytes, size_t length, void *out)
+static int append_piece(const char *bytes, size_t length, void *context)
 {
+    text_buffer *out = context;
+    for (const char *bracket; (bracket = memchr(bytes, '[', length));) {
+        size_t before = (size_t)(bracket - bytes);
+        text_append_bytes(out, bytes, before);
+        text_append(out, follows_hashes(out->items, out->count) ? "\\u005b" : "[");
+        bytes = bracket + 1;
+        length -= before + 1;
+    }
     text_append_bytes(out, bytes, length);
     return 0;
 }

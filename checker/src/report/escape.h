@@ -5,6 +5,11 @@
 
 #include "report/report.h"
 
+#define REPORT_INDENT "       "
+
+// Appends a printable line and its end. A long list in it goes on in indented lines.
+void append_wrapped(text_buffer *out, const char *line);
+
 // For element content and quoted attributes, in XML and HTML.
 void append_xml(text_buffer *out, const char *text);
 // The same for text whose line breaks are the report's own.

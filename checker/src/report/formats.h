@@ -8,7 +8,5 @@ typedef void renderer(struct digest *digest, const struct report_style *style, t
 
 renderer render_text, render_json, render_sarif, render_junit, render_markdown, render_html;
 
-// The HTML page's drawings of changed structs, if there are any.
-void append_byte_maps(struct digest *digest, const struct report_style *style, text_buffer *out);
 // The used / pad / headroom table, wrapped to fit a terminal.
 void append_pad_table(struct digest *digest, const struct report_style *style, text_buffer *out);

@@ -1,8 +1,7 @@
 // One self-contained page. It reads as well without its script, which filters and highlights.
 #include <inttypes.h>
 
-#include "report/escape.h"
-#include "report/formats.h"
+#include "report/html.h"
 #include "report/wording.h"
 
 #define EMBED(name, path)                                                                          \
@@ -50,6 +49,7 @@ static void append_verdict(const struct digest *digest, text_buffer *out)
                    "<p class=\"note unchecked\"><b>This branch adds the waiver %s</b> "
                    "(%s of <code>%s</code>): %s</p>\n",
                    waiver->name, waiver->rule, waiver->subject, waiver->reason);
+    append_notes("Note:", "unchecked", &digest->notes, out);
     append_notes("Next:", "next", &digest->advice, out);
 }
 
@@ -89,60 +89,27 @@ static void append_matrix(const struct digest *digest, text_buffer *out)
     text_append(out, "</tbody></table></div>\n");
 }
 
-static void append_names(struct arena *arena, const struct group *group, text_buffer *out)
+// The script reveals it.
+static void append_filter(const struct digest *digest, text_buffer *out)
 {
-    size_t count = 0;
-    FOR_EACH (entry, *group)
-        count += entry->finding->subjects.count;
-    if (count < 2)
-        return;
-    xml_printf(out, "<details class=\"names\"><summary>All %zu</summary><ul>\n", count);
-    FOR_EACH (entry, *group) {
-        const struct finding *finding = entry->finding;
-        FOR_EACH (subject, finding->subjects) {
-            xml_printf(out, "<li><code>%s</code>", readable_name(arena, *subject));
-            if (!group_has_one_change(group))
-                xml_printf(out, " <span class=\"quiet\">%s</span>", finding_change(arena, finding));
-            text_append(out, "</li>\n");
-        }
+    static const char *const labels[] = {"break", "caution", "compatible", "waived"};
+    text_printf(
+        out,
+        "<form id=\"filter\" role=\"search\" autocomplete=\"off\" data-total=\"%zu\" hidden>"
+        "<input type=\"search\" aria-label=\"Filter the findings and layouts\" "
+        "placeholder=\"Find a symbol, type, member or rule\">\n",
+        digest->entries.count);
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        size_t count = 0;
+        FOR_EACH (entry, digest->entries)
+            count += same_text(finding_label(entry->finding), labels[i]);
+        if (count)
+            text_printf(out,
+                        "<label class=\"%s\"><input type=\"checkbox\" value=\"%s\" checked> %s %zu"
+                        "</label>\n",
+                        labels[i], labels[i], labels[i], count);
     }
-    text_append(out, "</ul></details>\n");
-}
-
-static void append_group(struct arena *arena, const struct group *group, text_buffer *out)
-{
-    struct account account = describe_group(arena, group);
-    xml_printf(out, "<article class=\"finding %s\" data-label=\"%s\" data-count=\"%zu\">\n",
-               account.label, account.label, group->count);
-    xml_printf(out, "<h3><span class=\"badge\">%s</span> ", account.label);
-    if (group->items->rank == RANK_FAILS)
-        text_append(out, "<span class=\"fails\">fails</span> ");
-    xml_printf(out,
-               "<span class=\"rule\">%s</span> <code>%s</code>"
-               "</h3>\n<p>%s</p>\n",
-               account.rule, account.title, account.sentence);
-    text_append(out, account.facts.count ? "<dl>" : "");
-    FOR_EACH (fact, account.facts)
-        xml_printf(out, "<dt>%s</dt><dd>%s</dd>\n", fact->label, fact->text);
-    text_append(out, account.facts.count ? "</dl>\n" : "");
-    append_names(arena, group, out);
-    const char *waiver = group_waiver(arena, group);
-    if (waiver) {
-        text_append(out, "<details class=\"waiver\"><summary>Waiver to paste, if this is intended"
-                         "</summary><pre>");
-        append_xml_lines(out, waiver);
-        text_append(out, "</pre></details>\n");
-    }
-    text_append(out, "</article>\n");
-}
-
-static void append_findings(struct digest *digest, text_buffer *out)
-{
-    text_append(out, "<form id=\"filter\" role=\"search\" hidden>"
-                     "<input type=\"search\" aria-label=\"Filter the findings\" "
-                     "placeholder=\"Filter by name, rule or target\"><output></output></form>\n");
-    FOR_EACH (group, digest->groups)
-        append_group(&digest->arena, group, out);
+    text_append(out, "<p><output></output> <a href=\"#\">Show all</a></p></form>\n");
 }
 
 struct chapter {
@@ -163,19 +130,31 @@ static void append_chapters(const struct chapter *chapters, size_t count, text_b
                         chapter->title, chapter->html);
 }
 
+static bool has_languages(const struct digest *digest)
+{
+    return digest->typed_by_language[LANGUAGE_C] < digest->checked_by_type;
+}
+
 void render_html(struct digest *digest, const struct report_style *style, text_buffer *out)
 {
-    AUTO_VEC text_buffer findings = {0}, matrix = {0}, maps = {0}, limits = {0};
-    if (digest->groups.count)
-        append_findings(digest, &findings);
+    struct html_page page = {
+        .digest = digest, .style = style, .has_languages = has_languages(digest)};
+    AUTO_VEC text_buffer graph = {0}, maps = {0}, index = {0}, findings = {0}, matrix = {0},
+                         limits = {0};
+    append_reach_graph(&page, &graph);
+    append_byte_maps(&page, &maps);
+    append_index(&page, &index);
+    append_finding_cards(&page, &findings);
     if (digest->result->pads.count)
         append_matrix(digest, &matrix);
-    append_byte_maps(digest, style, &maps);
     append_notes("Limit:", "limit", &digest->limits, &limits);
+    map_deinit(&page.cause_numbers);
+    name_map_deinit(&page.figure_numbers);
 
     // What fails comes first; on a pass, the headroom is the news.
     bool fails = digest->status == STATUS_FAIL;
     const struct chapter chapters[] = {
+        {"index", "Index", index.items},
         {"findings", "Findings", fails ? findings.items : NULL},
         {"pads", "Headroom", matrix.items},
         {"findings", "Findings", fails ? NULL : findings.items},
@@ -185,6 +164,9 @@ void render_html(struct digest *digest, const struct report_style *style, text_b
     append_head(digest, out);
     text_append(out, "<body>\n<main>\n");
     append_verdict(digest, out);
+    if (findings.count || maps.count)
+        append_filter(digest, out);
     append_chapters(chapters, COUNT_OF(chapters), out);
-    text_printf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
+    text_printf(out, "</main>\n%s<script>\n%s</script>\n</body>\n</html>\n",
+                graph.count ? graph.items : "", page_script);
 }

@@ -23,6 +23,15 @@ static void set(json_t *object, const char *key, json_t *value)
     json_object_set_new(object, key, value);
 }
 
+static json_t *languages_to_json(const size_t *counts)
+{
+    json_t *object = json_object();
+    for (enum language language = 0; language <= LANGUAGE_OTHER; language++)
+        if (counts[language])
+            set(object, language_title(language), json_count(counts[language]));
+    return object;
+}
+
 static json_t *finding_to_json(struct arena *arena, const struct finding *finding, size_t section,
                                const char *target)
 {
@@ -42,6 +51,7 @@ static json_t *finding_to_json(struct arena *arena, const struct finding *findin
     set(object, "unit", json_text(finding->unit));
     set(object, "detail", json_text(finding_consequence(finding)));
     set(object, "cause", json_text(finding->cause));
+    set(object, "suggestion", json_text(finding->suggestion));
     set(object, "path", json_text(finding->path));
     set(object, "affected", json_count(finding->affected));
     set(object, "affected_is_lower_bound", json_boolean(finding->affected_is_lower_bound));
@@ -58,6 +68,8 @@ static json_t *finding_to_json(struct arena *arena, const struct finding *findin
 
 static json_t *section_to_json(const struct section *section)
 {
+    static const char *const bumps[] = {
+        [BUMP_MISSING] = "missing", [BUMP_CORRECT] = "correct", [BUMP_NEEDLESS] = "needless"};
     const struct comparison *comparison = &section->comparison;
     json_t *object = json_object();
     set(object, "kind", json_text(section_kind_name(section->kind)));
@@ -67,8 +79,12 @@ static json_t *section_to_json(const struct section *section)
     set(object, "status", json_text(status_name(section_status(section))));
     set(object, "checked_by_type", json_count(comparison->checked_by_type));
     set(object, "checked_by_name", json_count(comparison->checked_by_name));
+    set(object, "not_checked", json_count(comparison->not_checked));
+    set(object, "languages", languages_to_json(comparison->typed_by_language));
     set(object, "unchecked", json_texts(comparison->unchecked.items, comparison->unchecked.count));
     set(object, "limits", json_texts(comparison->limits.items, comparison->limits.count));
+    set(object, "notes", json_texts(section->notes.items, section->notes.count));
+    set(object, "soname_bump", json_text(bumps[section->bump]));
     set(object, "advice", json_text(section->advice));
     return object;
 }
@@ -107,6 +123,8 @@ void render_json(struct digest *digest, const struct report_style *style, text_b
     set(report, "summary", json_text(digest->summary));
     set(report, "checked_by_type", json_count(digest->checked_by_type));
     set(report, "checked_by_name", json_count(digest->checked_by_name));
+    set(report, "not_checked", json_count(digest->not_checked));
+    set(report, "languages", languages_to_json(digest->typed_by_language));
 
     json_t *sections = add_array(report, "sections"), *findings = add_array(report, "findings");
     for (size_t i = 0; i < result->sections.count; i++) {

@@ -24,8 +24,8 @@ static void open_suite(text_buffer *out, const char *element, const char *name, 
                tally.tests, tally.failures, tally.errors);
 }
 
-static void append_finding(struct arena *arena, const char *suite, const struct finding *finding,
-                           text_buffer *out)
+static void append_finding(struct arena *arena, const char *suite, const struct section *section,
+                           const struct finding *finding, text_buffer *out)
 {
     const char *rule = rules[finding->rule].id, *change = finding_change(arena, finding);
     xml_printf(out, "    <testcase classname=\"%s\" name=\"%s %s: %s\"", suite, rule,
@@ -40,12 +40,12 @@ static void append_finding(struct arena *arena, const char *suite, const struct 
     else
         text_append(out, "<system-out>");
     xml_printf(out, "%s: ", finding_label(finding));
-    append_xml_lines(out, finding_paragraph(arena, finding));
+    append_xml_lines(out, finding_paragraph(arena, section, finding));
     xml_printf(out, "</%s>\n    </testcase>\n", finding->fails ? "failure" : "system-out");
 }
 
-static void append_coverage(const struct digest *digest, const char *suite,
-                            const struct section *section, text_buffer *out)
+static void append_coverage(struct digest *digest, const char *suite, const struct section *section,
+                            text_buffer *out)
 {
     const struct comparison *comparison = &section->comparison;
     xml_printf(out, "    <testcase classname=\"%s\" name=\"can be checked\">\n", suite);
@@ -58,8 +58,15 @@ static void append_coverage(const struct digest *digest, const char *suite,
     }
     xml_printf(out, "      <system-out>Public symbols checked by type: %zu; by name only: %zu.\n",
                comparison->checked_by_type, comparison->checked_by_name);
+    const char *languages = list_languages(&digest->arena, comparison->typed_by_language);
+    if (languages)
+        xml_printf(out, "By type: %s.\n", languages);
+    if (comparison->not_checked)
+        xml_printf(out, "Not checked: %zu.\n", comparison->not_checked);
     FOR_EACH (text, comparison->limits)
         xml_printf(out, "limit: %s\n", *text);
+    FOR_EACH (text, section->notes)
+        xml_printf(out, "note: %s\n", *text);
     if (section->advice)
         xml_printf(out, "next: %s\n", section->advice);
     FOR_EACH (pad, digest->result->pads)
@@ -87,7 +94,7 @@ void render_junit(struct digest *digest, const struct report_style *style, text_
         open_suite(out, "testsuite", suite, tally);
         text_printf(out, " skipped=\"%zu\">\n", tally.skipped);
         FOR_EACH (finding, (*section)->comparison.findings)
-            append_finding(arena, suite, finding, out);
+            append_finding(arena, suite, *section, finding, out);
         append_coverage(digest, suite, *section, out);
         text_append(out, "  </testsuite>\n");
     }

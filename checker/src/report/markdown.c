@@ -121,6 +121,7 @@ static void append_all_notes(struct digest *digest, text_buffer *out)
     append_notes(digest, "Not checked", &digest->unchecked, out);
     append_notes(digest, "Waiver added by this branch", &waivers, out);
     append_notes(digest, "Next", &digest->advice, out);
+    append_notes(digest, "Note", &digest->notes, out);
     append_notes(digest, "Limit", &digest->limits, out);
 }
 

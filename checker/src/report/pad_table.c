@@ -7,7 +7,7 @@
 
 #define CORNER "used/pad/headroom"
 
-enum { TABLE_WIDTH = 112, GAP = 2 };
+enum { TABLE_WIDTH = 112, GAP = 2, MOST_LINES_ON_A_PASS = 12 };
 
 static const char *cell_text(struct arena *arena, const struct pad_usage *usage)
 {
@@ -55,6 +55,33 @@ static void append_band(struct digest *digest, const struct report_style *style,
     text_append(out, "\n\n");
 }
 
+// One line for each pad, with the target that has least room in it.
+static void append_tightest(struct digest *digest, const struct report_style *style,
+                            const int *widths, text_buffer *out)
+{
+    struct arena *arena = &digest->arena;
+    int name_width = 0, width = (int)strlen(CORNER) + GAP;
+    for (size_t pad = 0; pad < digest->pad_names.entries.count; pad++) {
+        name_width = MAX(name_width, (int)strlen(digest->pad_names.entries.items[pad].name));
+        width = MAX(width, widths[pad]);
+    }
+    append_coloured(out, style, COLOUR_FAINT,
+                    arena_printf(arena, "%*s  in the fullest target (--verbose shows all %zu)",
+                                 name_width + width, CORNER, digest->pad_targets.entries.count));
+    for (size_t pad = 0; pad < digest->pad_names.entries.count; pad++) {
+        const struct pad_usage *tightest = NULL;
+        for (size_t target = 0; target < digest->pad_targets.entries.count; target++) {
+            const struct pad_usage *usage = digest_pad(digest, target, pad);
+            if (usage && (!tightest || pad_headroom(usage) < pad_headroom(tightest)))
+                tightest = usage;
+        }
+        text_printf(out, "\n%-*s", name_width, digest->pad_names.entries.items[pad].name);
+        append_cell(digest, style, tightest, width, out);
+        printable_printf(out, "  %s", tightest ? tightest->target : "");
+    }
+    text_append(out, "\n\n");
+}
+
 void append_pad_table(struct digest *digest, const struct report_style *style, text_buffer *out)
 {
     int name_width = (int)strlen(CORNER);
@@ -65,6 +92,15 @@ void append_pad_table(struct digest *digest, const struct report_style *style, t
     for (size_t pad = 0; pad < count; pad++)
         widths[pad] = column_width(digest, pad);
 
+    int whole_width = name_width;
+    for (size_t pad = 0; pad < count; pad++)
+        whole_width += widths[pad];
+    size_t lines = howmany((size_t)whole_width, TABLE_WIDTH) * digest->pad_targets.entries.count;
+    if (digest->status == STATUS_PASS && !style->verbose &&
+        lines > MAX(MOST_LINES_ON_A_PASS, count)) {
+        append_tightest(digest, style, widths, out);
+        return;
+    }
     for (size_t start = 0, end = 0; start < count; start = end) {
         int width = name_width + widths[end++];
         while (end < count && width + widths[end] <= TABLE_WIDTH)

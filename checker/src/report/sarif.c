@@ -6,6 +6,7 @@
 #include "report/escape.h"
 #include "report/formats.h"
 #include "report/wording.h"
+#include "util/path.h"
 
 #define SARIF_SCHEMA                                                                               \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -51,7 +52,7 @@ static json_t *relative_uri(const char *path)
 {
     AUTO_VEC text_buffer uri = {0};
     if (path[0] == '/')
-        path = strrchr(path, '/') + 1;
+        path = path_name(path);
     text_append(&uri, *path ? "" : ".");
     for (; *path; path++) {
         bool plain = isalnum((unsigned char)*path) || strchr("-._~/", *path);
@@ -81,10 +82,7 @@ static json_t *location_to_json(const struct entry *entry, const char *config_pa
 
 static const char *fingerprint(struct arena *arena, const struct finding *finding)
 {
-    uint64_t hash = hash_string(rules[finding->rule].id);
-    hash = hash_mix(hash, hash_string(finding->subjects.items[0]));
-    hash = hash_mix(hash, hash_string(finding->old_value));
-    return arena_printf(arena, "%016" PRIx64, hash_mix(hash, hash_string(finding->new_value)));
+    return arena_printf(arena, "%016" PRIx64, finding_hash(finding));
 }
 
 static json_t *entry_to_json(struct arena *arena, const struct entry *entry,
@@ -93,7 +91,7 @@ static json_t *entry_to_json(struct arena *arena, const struct entry *entry,
     const struct finding *finding = entry->finding;
     AUTO_VEC text_buffer text = {0};
     printable_printf(&text, "%s: ", finding_title(arena, finding));
-    text_append(&text, finding_paragraph(arena, finding));
+    text_append(&text, finding_paragraph(arena, entry->section, finding));
     if (entry->where)
         printable_printf(&text, "\nin: %s", entry->where);
 
@@ -130,6 +128,8 @@ static json_t *invocation_to_json(struct digest *digest)
     add_notification(notifications, "note", &(struct note){.text = digest->coverage});
     FOR_EACH (note, digest->limits)
         add_notification(notifications, "note", note);
+    FOR_EACH (note, digest->notes)
+        add_notification(notifications, "warning", note);
     FOR_EACH (note, digest->advice)
         add_notification(notifications, "note", note);
     if (digest->entries.count > MOST_RESULTS) {

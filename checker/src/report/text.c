@@ -3,8 +3,6 @@
 #include "report/formats.h"
 #include "report/wording.h"
 
-#define INDENT "       "
-
 enum {
     SCREEN_LINES = 40,
     SHORT_WAIVER_LINES = 8,
@@ -30,6 +28,15 @@ static size_t count_lines(const char *text)
     for (; text && (text = strchr(text, '\n')); text++)
         lines++;
     return lines;
+}
+
+PRINTF_LIKE(3)
+static void append_line(const struct page *page, text_buffer *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    append_wrapped(out, arena_vprintf(&page->digest->arena, format, arguments));
+    va_end(arguments);
 }
 
 static void append_verdict(const struct page *page, text_buffer *out)
@@ -62,13 +69,13 @@ static const char *group_block(const struct page *page, const struct group *grou
     struct account account = describe_group(arena, group);
     AUTO_VEC text_buffer text = {0};
     append_heading(page, group->items, account.title, &text);
-    printable_printf(&text, INDENT "%s\n", account.sentence);
+    append_line(page, &text, REPORT_INDENT "%s", account.sentence);
     FOR_EACH (fact, account.facts)
-        printable_printf(&text, INDENT "%s: %s\n", fact->label, fact->text);
+        append_line(page, &text, REPORT_INDENT "%s: %s", fact->label, fact->text);
     if (page->style->verbose && group->items->finding->subjects.count > 1) {
         AUTO_VEC string_list names = {0};
         group_subjects(arena, group, &names);
-        printable_printf(&text, INDENT "all: %s\n", list_names(arena, &names, SIZE_MAX));
+        append_line(page, &text, REPORT_INDENT "all: %s", list_names(arena, &names, SIZE_MAX));
     }
     return text_take(&text, arena);
 }
@@ -206,9 +213,9 @@ static void append_notes(const struct page *page, const char *label, const char 
 {
     FOR_EACH (note, *notes) {
         append_coloured(out, page->style, colour, label);
-        printable_printf(out, " %s\n", note->text);
+        append_line(page, out, " %s", note->text);
         if (note->where)
-            printable_printf(out, INDENT "in: %s\n", note->where);
+            append_line(page, out, REPORT_INDENT "in: %s", note->where);
     }
 }
 
@@ -217,8 +224,8 @@ static void append_ending(const struct page *page, text_buffer *out)
 {
     struct digest *digest = page->digest;
     FOR_EACH (waiver, digest->result->added_waivers)
-        printable_printf(out, "This branch adds the waiver %s (%s of %s): %s\n", waiver->name,
-                         waiver->rule, waiver->subject, waiver->reason);
+        append_line(page, out, "This branch adds the waiver %s (%s of %s): %s", waiver->name,
+                    waiver->rule, waiver->subject, waiver->reason);
     FOR_EACH (path, digest->result->written)
         printable_printf(out, "wrote %s\n", *path);
     if (same_text(digest->result->command, "accept") && !digest->result->written.count)
@@ -226,6 +233,7 @@ static void append_ending(const struct page *page, text_buffer *out)
     append_pad_table(digest, page->style, out);
     printable_printf(out, "%s\n", digest->coverage);
     append_notes(page, "limit:", COLOUR_BOLD, &digest->limits, out);
+    append_notes(page, "note:", COLOUR_YELLOW, &digest->notes, out);
     append_notes(page, "not checked:", COLOUR_YELLOW, &digest->unchecked, out);
     append_notes(page, "next:", COLOUR_BOLD, &digest->advice, out);
     if (digest->result->pads.count)

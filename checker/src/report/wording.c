@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "model/spelling.h"
-
 enum { SMALLEST_FAMILY = 3 };
 
 const char *counted(struct arena *arena, uint64_t count, const char *noun)
@@ -17,15 +15,6 @@ const char *spell_bits(struct arena *arena, uint64_t bits)
         return counted(arena, bits / 8, "byte");
     const char *rest = counted(arena, bits % 8, "bit");
     return bits < 8 ? rest : arena_printf(arena, "%s %s", counted(arena, bits / 8, "byte"), rest);
-}
-
-const char *readable_name(struct arena *arena, const char *subject)
-{
-    if (subject[0] != '_')
-        return subject;
-    size_t length = strcspn(subject, "@");
-    const char *source_name = demangle(arena, arena_substring(arena, subject, length));
-    return source_name ? arena_printf(arena, "%s%s", source_name, subject + length) : subject;
 }
 
 struct family {
@@ -63,35 +52,44 @@ static bool ends_word(char character)
     return character == '_' || character == ':' || character == '.';
 }
 
+// Parameters, template arguments and a version say nothing of the family that a name is in.
+static size_t plain_length(const char *name)
+{
+    return strcspn(name, "@(<[");
+}
+
 // The length of the name's first word with its separator, or 0 if it has only one.
 static size_t stem_length(const char *name)
 {
-    size_t length = strspn(name, "_");
-    while (name[length] && !ends_word(name[length]))
+    size_t length = strspn(name, "_"), most = plain_length(name);
+    while (length < most && !ends_word(name[length]))
         length++;
-    return name[length] ? length + 1 : 0;
+    return length < most ? length + 1 : 0;
 }
 
 // The whole words that all of the sorted names start and end with, around a star.
 static const char *family_pattern(struct arena *arena, const char *const *names, size_t count)
 {
-    const char *first = names[0], *end = first + strlen(first);
+    const char *first = names[0], *end = first + plain_length(first);
     size_t prefix = 0;
-    for (size_t i = 0; first[i] && first[i] == names[count - 1][i]; i++)
+    for (size_t i = 0; first + i < end && first[i] == names[count - 1][i]; i++)
         if (ends_word(first[i]))
             prefix = i + 1;
-    const char *suffix = first + prefix;
-    for (size_t i = 1; i < count; i++) {
+    const char *suffix = first + prefix, *version = strchr(first, '@');
+    for (size_t i = 0; i < count; i++) {
         const char *rest = names[i] + prefix;
-        size_t length = strlen(rest), shared = 0;
-        while (shared < length && end - shared > suffix &&
+        size_t length = plain_length(rest), shared = 0;
+        bool ends_there = !rest[length] || rest[length] == '@';
+        while (ends_there && shared < length && end - shared > suffix &&
                *(end - shared - 1) == rest[length - shared - 1])
             shared++;
         suffix = end - shared;
+        version = same_text(version, strchr(rest, '@')) ? version : NULL;
     }
-    while (*suffix && !ends_word(*suffix))
+    while (suffix < end && !ends_word(*suffix))
         suffix++;
-    return arena_printf(arena, "%.*s*%s (%zu)", (int)prefix, first, suffix, count);
+    return arena_printf(arena, "%.*s*%.*s%s (%zu)", (int)prefix, first, (int)(end - suffix), suffix,
+                        version ? version : "", count);
 }
 
 static int largest_first(const void *left, const void *right)
@@ -150,12 +148,13 @@ const char *finding_consequence(const struct finding *finding)
 
 const char *finding_reach(struct arena *arena, const struct finding *finding)
 {
-    if (!finding->affected || (!finding->path && finding->affected <= finding->subjects.count))
-        return finding->path;
+    const char *path = finding->path ? readable_name(arena, finding->path) : NULL;
+    if (!finding->affected || (!path && finding->affected <= finding->subjects.count))
+        return path;
     const char *affected =
         arena_printf(arena, "affects %s%s", finding->affected_is_lower_bound ? "at least " : "",
                      counted(arena, finding->affected, "public symbol"));
-    return finding->path ? arena_printf(arena, "%s (%s)", finding->path, affected) : affected;
+    return path ? arena_printf(arena, "%s (%s)", path, affected) : affected;
 }
 
 const char *finding_source(struct arena *arena, const struct finding *finding)
@@ -168,6 +167,38 @@ const char *finding_source(struct arena *arena, const struct finding *finding)
 const char *finding_label(const struct finding *finding)
 {
     return finding->waiver_name ? "waived" : verdict_name(finding_verdict(finding));
+}
+
+uint64_t finding_hash(const struct finding *finding)
+{
+    uint64_t hash = hash_string(rules[finding->rule].id);
+    hash = hash_mix(hash, hash_string(finding->subjects.items[0]));
+    hash = hash_mix(hash, hash_string(finding->old_value));
+    return hash_mix(hash, hash_string(finding->new_value));
+}
+
+bool is_about_a_whole_library(const struct finding *finding)
+{
+    return finding->rule == RULE_LIBRARY_REMOVED || finding->rule == RULE_LIBRARY_ADDED;
+}
+
+const char *language_title(enum language language)
+{
+    static const char *const titles[] = {[LANGUAGE_C] = "C",
+                                         [LANGUAGE_CXX] = "C++",
+                                         [LANGUAGE_FORTRAN] = "Fortran",
+                                         [LANGUAGE_OTHER] = "other"};
+    return titles[language];
+}
+
+const char *list_languages(struct arena *arena, const size_t *counts)
+{
+    AUTO_VEC text_buffer text = {0};
+    for (enum language language = 0; language <= LANGUAGE_OTHER; language++)
+        if (counts[language])
+            text_printf(&text, "%s%zu %s", text.count ? ", " : "", counts[language],
+                        language_title(language));
+    return text.count ? text_take(&text, arena) : NULL;
 }
 
 const char *section_kind_name(enum section_kind kind)

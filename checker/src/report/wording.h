@@ -2,14 +2,13 @@
 #pragma once
 
 #include "policy/result.h"
+#include "policy/subjects.h"
 
 // "1 hole", "2 holes".
 const char *counted(struct arena *arena, uint64_t count, const char *noun);
 // "4 bytes", "3 bits" or "1 byte 3 bits".
 const char *spell_bits(struct arena *arena, uint64_t bits);
 
-// A subject, demangled if it is a C++ or Fortran symbol.
-const char *readable_name(struct arena *arena, const char *subject);
 // As many names as fit in about `width` characters, and the number of the others.
 const char *list_names(struct arena *arena, const string_list *names, size_t width);
 // The same, with families shown as "MPIX_*_init (22)" if the names do not all fit.
@@ -27,6 +26,15 @@ const char *finding_reach(struct arena *arena, const struct finding *finding);
 const char *finding_source(struct arena *arena, const struct finding *finding);
 // Its verdict, or "waived".
 const char *finding_label(const struct finding *finding);
+// The same in every run. Code scanning knows an alert by it, so it must never change.
+uint64_t finding_hash(const struct finding *finding);
+// One that came or went, which is then its subject.
+bool is_about_a_whole_library(const struct finding *finding);
+
+// "C", "C++", "Fortran" or "other".
+const char *language_title(enum language language);
+// "12 C, 3 C++" for counts by language, or NULL if all are 0.
+const char *list_languages(struct arena *arena, const size_t *counts);
 
 // "diff", "drift", "promise" and so on.
 const char *section_kind_name(enum section_kind kind);

@@ -146,7 +146,6 @@ static void mistakes_get_their_line_and_cause(void **state)
         assert_refused(cases[i][0], cases[i][1]);
 }
 
-// Every part of the line comes to lie on the end of inih's buffer of 200 bytes.
 static void long_lines_are_read_whole(void **state)
 {
     (void)state;
