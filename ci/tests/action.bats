@@ -35,13 +35,16 @@ commit() {
 }
 
 @test "action: the SARIF for GitHub has the open findings, and not the waived ones" {
-    build 'struct box { int width, height; }; int area(struct box *); enum { KEPT = 1 }; enum { WAIVED = 1 };'
+    build $'#define KEPT 1\n#define WAIVED 1\nstruct box { int width, height; }; int area(struct box *);'
     "$ABIGATE" accept
-    build 'struct box { int width, height; }; int area(struct box *); enum { KEPT = 2 }; enum { WAIVED = 2 };'
-    printf '%s\n' '[waiver w]' 'rule = enumerator-value-changed' subject=WAIVED old=1 new=2 reason=test >>abigate.ini
-    run -1 "$ABIGATE" check --format sarif -o plain.sarif
+    commit constants
+    sed -i 's/WAIVED 1/WAIVED 2/' x.h
+    printf '%s\n' '[waiver w]' rule=constant-value-changed subject=WAIVED old=1 new=2 reason=test >>abigate.ini
+    "$ABIGATE" accept
+    sed -i 's/KEPT 1/KEPT 2/' x.h
+    run -1 "$ABIGATE" check --against HEAD --format sarif -o plain.sarif
     [ "$(jq '[.runs[].results[] | select(.suppressions)] | length' plain.sarif)" -eq 1 ]
-    run -1 "$ROOT/ci/github/action/check"
+    AGAINST=HEAD run -1 "$ROOT/ci/github/action/check"
     jq -e '[.runs[].results[] | select(.suppressions | not)] == input.runs[0].results' plain.sarif reports/abi-check.sarif
     grep -q KEPT reports/abi-check.sarif
 }
