@@ -3,11 +3,11 @@
 CFLAGS ?= -O2 -g
 CHECKER_BUILD ?= build
 CHECKER_VERSION := $(shell cat checker/VERSION)
-CHECKER_PACKAGES := libdw libelf jansson inih zlib
+CHECKER_PACKAGES := libdw libelf jansson inih zlib libzstd
 CHECKER_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -Ichecker/src -I$(CHECKER_BUILD)/checker \
 	-DABIGATE_VERSION=\"$(CHECKER_VERSION)\"
 CHECKER_WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wswitch-enum $(WERROR)
-CHECKER_LIBS = $(shell pkg-config --libs $(CHECKER_PACKAGES)) -liberty -pthread
+CHECKER_LIBS = $(shell pkg-config --libs $(CHECKER_PACKAGES)) -liberty -ldl -pthread
 
 CHECKER_SOURCES := $(wildcard checker/src/*/*.c)
 CHECKER_OBJECTS := $(CHECKER_SOURCES:checker/src/%.c=$(CHECKER_BUILD)/checker/%.o)

@@ -23,11 +23,6 @@ static const struct described_option {
 #undef OPTION
 };
 
-static bool takes(const struct command *command, size_t option)
-{
-    return (command->options | TAKES(HELP)) >> option & 1;
-}
-
 // \& keeps a line that starts with a dot or a quote from being a request.
 static void print_roff(const char *before, const char *text, const char *after)
 {
@@ -55,7 +50,7 @@ static void print_manual_entry(const struct command *command)
     print_roff(".PP\n.RS\n.EX\n", command->example, "\n.EE\n.RE\n");
     for (size_t id = 0; id < OPTION_COUNT; id++) {
         const struct described_option *option = &described_options[id];
-        if (!takes(command, id))
+        if (!command_takes(command, id))
             continue;
         printf(".TP\n");
         if (option->letter)
@@ -73,7 +68,7 @@ static void print_completion_tables(void)
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         printf("        [%s]='", commands[i]->name);
         for (size_t id = 0; id < OPTION_COUNT; id++)
-            if (takes(commands[i], id))
+            if (command_takes(commands[i], id))
                 printf(" --%s", described_options[id].name);
         printf("'\n");
     }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/options.h"
+#include "elf/debuginfod.h"
 #include "report/report.h"
 
 #define COMMAND(name) extern const struct command name##_command;
@@ -67,6 +68,8 @@ static bool run(int count, char **arguments, enum status *status, struct error *
         print_command_help(command);
         return true;
     }
+    if (option_given(&options, OPTION_DEBUGINFOD) && !fetching_enable(error))
+        return false;
     return command->run(&options, status, error);
 }
 

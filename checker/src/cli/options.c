@@ -17,8 +17,10 @@ static const struct {
 #undef OPTION
 };
 
-static bool takes(const struct command *command, enum option_id id)
+bool command_takes(const struct command *command, enum option_id id)
 {
+    if (id == OPTION_DEBUGINFOD)
+        id = OPTION_DEBUG_DIR;
     return id == OPTION_HELP || command->options >> id & 1;
 }
 
@@ -27,7 +29,7 @@ static bool refuse_option(const struct command *command, const char *argument, s
     CLEANUP(arena_deinit) struct arena arena = {0};
     AUTO_VEC string_list names = {0};
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
-        if (takes(command, id))
+        if (command_takes(command, id))
             VEC_PUSH(names, arena_printf(&arena, "--%s", table[id].name));
     const char *given = arena_substring(&arena, argument, strcspn(argument, "="));
     const char *nearest = nearest_word(given, names.items, names.count);
@@ -69,7 +71,7 @@ static bool collect(const struct command *command, int count, char **arguments,
     // Operands come in place, as code 1, and a missing value as ':'.
     text_append(&letters, "-:");
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        if (!takes(command, id))
+        if (!command_takes(command, id))
             continue;
         *next++ =
             (struct option){table[id].name, table[id].value != NULL, NULL, FIRST_LONG_CODE + id};
@@ -161,7 +163,7 @@ void print_command_help(const struct command *command)
     printf("Usage: abigate %s [OPTION]...%s%s\n\n%s\n\nOptions:\n", command->name,
            *command->operands ? " " : "", command->operands, command->description);
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        if (!takes(command, id))
+        if (!command_takes(command, id))
             continue;
         int width = table[id].letter ? printf("  -%c, ", table[id].letter) : printf("      ");
         width += printf("--%s %s", table[id].name, table[id].value ? table[id].value : "");

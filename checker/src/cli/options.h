@@ -48,6 +48,9 @@ struct command {
     bool (*run)(const struct options *options, enum status *status, struct error *error);
 };
 
+// Each takes --help, and --debuginfod comes with --debug-dir.
+bool command_takes(const struct command *command, enum option_id id);
+
 // `arguments[0]` is the command's name.
 bool options_parse(const struct command *command, int count, char **arguments,
                    struct options *options, struct error *error);

@@ -4,23 +4,7 @@
 #include <gelf.h>
 #include <pthread.h>
 
-// The value of ELFCOMPRESS_ZSTD, which older headers lack.
-enum { COMPRESSED_WITH_ZSTD = 2 };
-
-struct unit_section {
-    struct bytes bytes;
-    bool holds_types; // .debug_types, which DWARF 5 folded into .debug_info
-};
-
-bool has_unreadable_compression(const struct elf_file *elf)
-{
-    GElf_Chdr header;
-    for (struct elf_section section = {0}; elf_next_section(elf, &section);)
-        if (section.flags & SHF_COMPRESSED && gelf_getchdr(section.handle, &header) &&
-            header.ch_type == COMPRESSED_WITH_ZSTD && elf_compress(section.handle, 0, 0) < 0)
-            return true;
-    return false;
-}
+#include "elf/compression.h"
 
 static bool is_section(const char *name, const char *kind, bool split)
 {
@@ -30,17 +14,11 @@ static bool is_section(const char *name, const char *kind, bool split)
     return starts_with(rest, kind) && same_text(rest + strlen(kind), split ? ".dwo" : "");
 }
 
-static bool load_section(const struct elf_section *section, struct bytes *bytes,
-                         struct error *error)
+bool load_section(const struct elf_section *section, struct bytes *bytes, struct error *error)
 {
-    bool unpacked = !(section->flags & SHF_COMPRESSED) || elf_compress(section->handle, 0, 0) >= 0;
-    const Elf_Data *data = unpacked ? elf_getdata(section->handle, NULL) : NULL;
-    if (data && starts_with(section->name, ".z") && data->d_size >= 4 &&
-        memcmp(data->d_buf, "ZLIB", 4) == 0)
-        data = elf_compress_gnu(section->handle, 0, 0) >= 0 ? elf_getdata(section->handle, NULL)
-                                                            : NULL;
-    if (!data)
-        return FAIL(error, "cannot read %s: %s", section->name, elf_errmsg(-1));
+    if (!elf_unpack_section(section, error))
+        return false;
+    const Elf_Data *data = elf_getdata(section->handle, NULL);
     *bytes = (struct bytes){data->d_buf, data->d_buf ? data->d_size : 0};
     return true;
 }
@@ -150,12 +128,13 @@ static bool ends_a_string(struct bytes section)
     return !section.size || !section.start[section.size - 1];
 }
 
-bool read_unit_headers(struct debug_info *info, struct debug_file *file, const struct elf_file *elf,
-                       bool split, struct error *error)
+bool read_sections(struct debug_info *info, struct debug_file *file, const struct elf_file *elf,
+                   bool split, unit_section_list *unit_sections, struct error *error)
 {
     static const char *const kinds[] = {"abbrev", "str",    "line_str", "str_offsets",
                                         "addr",   "ranges", "rnglists", "line"};
-    AUTO_VEC VEC(struct unit_section) unit_sections = {0};
+    file->path = elf->path;
+    file->big_endian = elf->architecture.big_endian;
     for (struct elf_section section = {0}; elf_next_section(elf, &section);) {
         if (section.type == SHT_NOBITS)
             continue;
@@ -173,15 +152,20 @@ bool read_unit_headers(struct debug_info *info, struct debug_file *file, const s
             continue;
         if (!load_section(&section, &units.bytes, error))
             return false;
-        VEC_PUSH(unit_sections, units);
+        VEC_PUSH(*unit_sections, units);
         if (!units.holds_types && !(section.flags & SHF_GROUP))
             file->sections[DEBUG_INFO] = units.bytes;
     }
     if (!ends_a_string(file->sections[DEBUG_STR]) || !ends_a_string(file->sections[DEBUG_LINE_STR]))
         return FAIL(error, "the last string of .debug_str or .debug_line_str is cut short");
+    return true;
+}
 
+bool read_unit_headers(struct debug_info *info, struct debug_file *file,
+                       const unit_section_list *unit_sections, struct error *error)
+{
     CLEANUP(map_deinit) struct map tables = {0};
-    FOR_EACH (section, unit_sections) {
+    FOR_EACH (section, *unit_sections) {
         size_t first = info->units.count;
         if (!read_section_units(info, file, *section, &tables, error))
             return false;

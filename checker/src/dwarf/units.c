@@ -2,11 +2,9 @@
 
 #include <dwarf.h>
 #include <inttypes.h>
-#include <libgen.h>
-#include <unistd.h>
 
 #include "dwarf/die.h"
-#include "dwarf/unit_headers.h"
+#include "dwarf/dwp.h"
 #include "elf/debug_files.h"
 #include "util/parallel.h"
 
@@ -27,6 +25,8 @@ struct opener {
     unsigned jobs;
     size_t compiled_tables;
     struct error *error;
+    struct dwp dwp;
+    bool looked_for_dwp;
 };
 
 static enum language language_for(uint64_t code)
@@ -131,22 +131,29 @@ static struct debug_file *new_file(struct debug_info *info)
     return file;
 }
 
-static bool add_units(struct opener *opener, struct debug_file *file, const struct elf_file *elf,
-                      const struct unit *skeleton)
+static bool add_units(struct opener *opener, struct debug_file *file,
+                      const unit_section_list *sections, const struct unit *skeleton)
 {
     struct debug_info *info = opener->info;
     size_t first = info->units.count;
-    file->path = elf->path;
-    file->big_endian = elf->architecture.big_endian;
     opener->compiled_tables = info->tables.count;
-    if (!read_unit_headers(info, file, elf, skeleton, opener->error) ||
+    if (!read_unit_headers(info, file, sections, opener->error) ||
         !parallel_for(info->tables.count - opener->compiled_tables, opener->jobs, compile_table,
                       opener, opener->error))
-        return FAIL_IN(opener->error, "%s", elf->path);
+        return FAIL_IN(opener->error, "%s", file->path);
     for (size_t i = first; i < info->units.count; i++)
         if (!describe_unit(info->units.items[i], skeleton, opener->error))
             return false;
     return true;
+}
+
+static bool add_file(struct opener *opener, struct debug_file *file, const struct elf_file *elf,
+                     const struct unit *skeleton)
+{
+    AUTO_VEC unit_section_list sections = {0};
+    if (!read_sections(opener->info, file, elf, skeleton, &sections, opener->error))
+        return FAIL_IN(opener->error, "%s", elf->path);
+    return add_units(opener, file, &sections, skeleton);
 }
 
 static void note_missing(struct debug_info *info, const char *cause)
@@ -155,47 +162,46 @@ static void note_missing(struct debug_info *info, const char *cause)
         info->missing = arena_string(&info->arena, cause);
 }
 
-static bool can_unpack(struct debug_info *info, const struct elf_file *elf)
+static bool open_dwp(struct opener *opener)
 {
-    if (!has_unreadable_compression(elf))
+    struct debug_info *info = opener->info;
+    opener->looked_for_dwp = true;
+    const char *path =
+        find_dwp_file(opener->binary, &info->separate, opener->debug_dirs, &info->arena);
+    if (!path)
         return true;
-    note_missing(info, arena_printf(&info->arena,
-                                    "%s is compressed with zstd, which this libelf cannot read; "
-                                    "run objcopy --decompress-debug-sections on it",
-                                    elf->path));
-    return false;
+    struct debug_file *file = new_file(info);
+    return elf_file_open(&file->owned, path, opener->error) &&
+           dwp_open(&opener->dwp, info, file, opener->error);
 }
 
-static const char *find_split_file(const struct opener *opener, const char *folder,
-                                   const char *name)
+static bool add_packaged_units(struct opener *opener, const struct unit *skeleton)
 {
-    struct arena *arena = &opener->info->arena;
-    AUTO_VEC string_list folders = {0};
-    VEC_PUSH(folders, *name == '/' ? "" : folder ? folder : ".");
-    VEC_PUSH(folders, dirname(arena_string(arena, opener->binary->path)));
-    if (opener->debug_dirs)
-        FOR_EACH (dir, *opener->debug_dirs)
-            VEC_PUSH(folders, *dir);
-    const char *names[] = {name, basename(arena_string(arena, name))};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        FOR_EACH (dir, folders) {
-            const char *path = arena_printf(arena, "%s/%s", *dir, names[i]);
-            if (access(path, F_OK) == 0)
-                return path;
-        }
-    }
-    return NULL;
+    AUTO_VEC unit_section_list sections = {0};
+    struct debug_file *file = new_file(opener->info);
+    return dwp_extract(&opener->dwp, skeleton->signature, &opener->info->arena, file, &sections,
+                       opener->error) &&
+           add_units(opener, file, &sections, skeleton);
+}
+
+static bool add_dwo_units(struct opener *opener, const char *path, const struct unit *skeleton)
+{
+    struct debug_file *file = new_file(opener->info);
+    return elf_file_open(&file->owned, path, opener->error) &&
+           add_file(opener, file, &file->owned, skeleton);
 }
 
 static void note_missing_split_file(const struct opener *opener, const char *name)
 {
     struct arena *arena = &opener->info->arena;
-    bool packaged = access(arena_printf(arena, "%s.dwp", opener->binary->path), F_OK) == 0;
+    const struct debug_file *dwp = opener->dwp.whole;
+    const char *lack = dwp ? arena_printf(arena, ", and %s does not hold it", dwp->path) : "";
     note_missing(opener->info,
                  arena_printf(arena,
-                              "its split debug file %s was not found%s; give the folder of the "
-                              ".dwo files with --debug-dir, or build without -gsplit-dwarf",
-                              name, packaged ? ", and .dwp packages are not read" : ""));
+                              "its split debug file %s was not found%s; give the folder of this "
+                              "build's .dwo or .dwp files with --debug-dir, or build without "
+                              "-gsplit-dwarf",
+                              name, lack));
 }
 
 static bool add_split_units(struct opener *opener, const struct unit *skeleton)
@@ -207,16 +213,18 @@ static bool add_split_units(struct opener *opener, const struct unit *skeleton)
     const char *name = die_string(&root, ATTR_DWO_NAME), *folder = die_string(&root, ATTR_COMP_DIR);
     if (!fault_check(&fault, opener->error))
         return false;
-    const char *path = find_split_file(opener, folder, name);
+    if (!opener->looked_for_dwp && !open_dwp(opener))
+        return false;
+    bool packaged = dwp_has_unit(&opener->dwp, skeleton->signature);
+    const char *path =
+        packaged ? opener->dwp.whole->path
+                 : find_dwo_file(opener->binary, folder, name, opener->debug_dirs, &info->arena);
     if (!path) {
         note_missing_split_file(opener, name);
         return true;
     }
     size_t first = info->units.count;
-    struct debug_file *file = new_file(info);
-    if (!elf_file_open(&file->owned, path, opener->error))
-        return false;
-    if (can_unpack(info, &file->owned) && !add_units(opener, file, &file->owned, skeleton))
+    if (!(packaged ? add_packaged_units(opener, skeleton) : add_dwo_units(opener, path, skeleton)))
         return false;
     for (size_t i = first; i < info->units.count; i++)
         if (info->units.items[i]->role == UNIT_COMPILE &&
@@ -242,20 +250,37 @@ static bool add_all_units(struct opener *opener, const struct elf_file *holder)
         note_missing(info, missing.message);
         return true;
     }
-    bool shares = supplementary->owned.elf;
-    if (!can_unpack(info, holder) || (shares && !can_unpack(info, &supplementary->owned)))
-        return true;
+    size_t first = info->units.count;
     info->supplementary = supplementary;
-    if (shares && !add_units(opener, supplementary, &supplementary->owned, NULL))
+    if (supplementary->owned.elf && !add_file(opener, supplementary, &supplementary->owned, NULL))
         return false;
-    if (!add_units(opener, main, holder, NULL))
+    if (!add_file(opener, main, holder, NULL))
         return false;
-    for (size_t i = 0, count = info->units.count; i < count; i++)
+    for (size_t i = first, count = info->units.count; i < count; i++)
         if (info->units.items[i]->role == UNIT_SKELETON &&
             !add_split_units(opener, info->units.items[i]))
             return false;
-    if (!info->units.count)
-        note_missing(info, "its debug information is empty; build it with -g");
+    return true;
+}
+
+static bool add_binary(struct opener *opener)
+{
+    struct debug_info *info = opener->info;
+    bool has_dwarf = false;
+    for (const struct elf_file *object = opener->binary; object; object = object->next) {
+        if (!elf_has_dwarf(object))
+            continue;
+        has_dwarf = true;
+        if (!add_all_units(opener, object))
+            return false;
+    }
+    if (has_dwarf)
+        return true;
+    struct error missing;
+    if (open_separate_debug_file(opener->binary, opener->debug_dirs, &info->arena, &info->separate,
+                                 &missing))
+        return add_all_units(opener, &info->separate);
+    note_missing(info, missing.message);
     return true;
 }
 
@@ -263,14 +288,13 @@ bool debug_info_open(struct debug_info *info, const struct elf_file *binary,
                      const string_list *debug_dirs, unsigned jobs, struct error *error)
 {
     *info = (struct debug_info){0};
-    struct opener opener = {info, binary, debug_dirs, jobs, 0, error};
-    if (elf_has_dwarf(binary))
-        return add_all_units(&opener, binary);
-    struct error missing;
-    if (open_separate_debug_file(binary, debug_dirs, &info->arena, &info->separate, &missing))
-        return add_all_units(&opener, &info->separate);
-    note_missing(info, missing.message);
-    return true;
+    struct opener opener = {
+        .info = info, .binary = binary, .debug_dirs = debug_dirs, .jobs = jobs, .error = error};
+    bool opened = add_binary(&opener);
+    dwp_deinit(&opener.dwp);
+    if (opened && !info->units.count)
+        note_missing(info, "its debug information is empty; build it with -g");
+    return opened;
 }
 
 void debug_info_close(struct debug_info *info)

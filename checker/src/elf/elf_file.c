@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "elf/foreign.h"
+#include "elf/relocation.h"
 #include "util/used_files.h"
 
 // Before any thread starts, since libelf keeps the version in a global.
@@ -85,46 +87,21 @@ bool elf_next_section(const struct elf_file *file, struct elf_section *section)
     section->type = header.sh_type;
     section->link = header.sh_link;
     section->flags = header.sh_flags;
+    section->unpacked = file->unpacked;
+    section->packed_header_size =
+        file->architecture.bits == 64 ? sizeof(Elf64_Chdr) : sizeof(Elf32_Chdr);
     return true;
 }
 
-static int find_no_debug_file(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
-                              const char *file, const char *link, GElf_Word crc, char **found)
+static bool refuse_format(Elf *elf, struct error *error)
 {
-    (void)module, (void)user, (void)name, (void)base, (void)file, (void)link, (void)crc;
-    (void)found;
-    return -1;
-}
-
-static bool has_debug_relocations(const struct elf_file *file)
-{
-    for (struct elf_section section = {0}; elf_next_section(file, &section);)
-        if ((section.type == SHT_REL || section.type == SHT_RELA) && strstr(section.name, "debug_"))
-            return true;
-    return false;
-}
-
-// An object's DWARF is full of zeros until it is relocated. libdwfl also gives each section an
-// address, which lets symbols be matched as in a linked file.
-static bool relocate(struct elf_file *file, struct error *error)
-{
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debug_file,
-                                             .section_address = dwfl_offline_section_address};
-    Dwarf_Addr bias;
-    Dwfl *relocator = dwfl_begin(&callbacks);
-    Dwfl_Module *module = relocator ? dwfl_report_offline(relocator, "", file->path, -1) : NULL;
-    Dwarf *dwarf = module && dwfl_report_end(relocator, NULL, NULL) == 0
-                       ? dwfl_module_getdwarf(module, &bias)
-                       : NULL;
-    if (!dwarf) {
-        error_set(error, "cannot relocate the debug information: %s", dwfl_errmsg(-1));
-        dwfl_end(relocator);
-        return false;
-    }
-    elf_end(file->elf);
-    file->elf = dwarf_getelf(dwarf);
-    file->relocator = relocator;
-    return true;
+    size_t size = 0;
+    const char *bytes = elf_rawfile(elf, &size);
+    const char *format = elf_kind(elf) == ELF_K_AR ? "a static archive or a .deb package"
+                         : bytes                   ? describe_foreign(bytes, size)
+                                                   : NULL;
+    return format ? FAIL(error, "not an ELF file, but %s", format)
+                  : FAIL(error, "not an ELF file, or its header is cut short");
 }
 
 static bool open_and_check(struct elf_file *file, int descriptor, struct error *error)
@@ -139,7 +116,9 @@ static bool open_and_check(struct elf_file *file, int descriptor, struct error *
     elf_cntl(file->elf, ELF_C_FDREAD);
     GElf_Ehdr header;
     if (!gelf_getehdr(file->elf, &header))
-        return FAIL(error, "not an ELF file, or its header is cut short");
+        return refuse_format(file->elf, error);
+    if (header.e_type == ET_CORE)
+        return FAIL(error, "a core dump, not a library, executable or object");
     if (header.e_type != ET_DYN && header.e_type != ET_EXEC && header.e_type != ET_REL)
         return FAIL(error, "ELF type %u is not a library, executable or object", header.e_type);
     file->relocatable = header.e_type == ET_REL;
@@ -149,31 +128,64 @@ static bool open_and_check(struct elf_file *file, int descriptor, struct error *
         .big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB,
         .abi_flags = abi_flags(&header),
     };
-    return check_sections(file->elf, &header, error) &&
-           (!file->relocatable || !has_debug_relocations(file) || relocate(file, error));
+    return check_sections(file->elf, &header, error);
 }
 
-bool elf_file_open(struct elf_file *file, const char *path, struct error *error)
+static bool open_one(struct elf_file *file, const char *path, struct error *error)
 {
-    *file = (struct elf_file){0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return FAIL(error, "%s: %s", path, strerror(errno));
     file->path = path;
+    file->unpacked = allocate(1, sizeof *file->unpacked);
     note_used_descriptor(descriptor);
     bool opened = open_and_check(file, descriptor, error);
     close(descriptor);
-    if (opened)
+    return opened || FAIL_IN(error, "%s", path);
+}
+
+static bool open_all(struct elf_file *first, const string_list *paths, struct error *error)
+{
+    struct elf_file *file = NULL;
+    FOR_EACH (path, *paths) {
+        file = file ? (file->next = allocate(1, sizeof *file)) : first;
+        if (!open_one(file, *path, error))
+            return false;
+        if (paths->count > 1 && !file->relocatable)
+            return FAIL(error, "%s: not an object", *path);
+        if (file->architecture.machine != first->architecture.machine ||
+            file->architecture.bits != first->architecture.bits)
+            return FAIL(error, "%s is for another machine than %s", *path, first->path);
+    }
+    return !first->relocatable || elf_relocate(first, error);
+}
+
+bool elf_objects_open(struct elf_file *first, const string_list *paths, struct error *error)
+{
+    *first = (struct elf_file){0};
+    if (open_all(first, paths, error))
         return true;
-    elf_file_close(file);
-    return FAIL_IN(error, "%s", path);
+    elf_file_close(first);
+    return false;
+}
+
+bool elf_file_open(struct elf_file *file, const char *path, struct error *error)
+{
+    return elf_objects_open(file, &(string_list){&path, 1, 1}, error);
 }
 
 void elf_file_close(struct elf_file *file)
 {
-    if (file->relocator)
-        dwfl_end(file->relocator);
-    else
-        elf_end(file->elf);
+    for (struct elf_file *object = file, *next; object; object = next) {
+        next = object->next;
+        if (!object->relocated)
+            elf_end(object->elf);
+        if (object->unpacked)
+            arena_deinit(object->unpacked);
+        free(object->unpacked);
+        if (object != file)
+            free(object);
+    }
+    dwfl_end(file->relocator);
     *file = (struct elf_file){0};
 }
