@@ -1,9 +1,21 @@
 #include "cli/folders.h"
 #include "cli/input.h"
 #include "cli/output.h"
-#include "elf/elf_file.h"
 #include "policy/waivers.h"
-#include "util/file.h"
+
+// The other side comes first, since its soname says which library of a package is meant.
+static bool load_with_package(const struct options *options, struct input inputs[2],
+                              struct model *models[2], struct arena *arena, struct error *error)
+{
+    size_t side = is_release(inputs[1].path);
+    CLEANUP(release_input_deinit) struct release_input packages = {0};
+    if (!input_load(&inputs[!side], models[!side], error) ||
+        !input_choose_library(&inputs[side], options, models[!side]->exports.soname, &packages,
+                              error))
+        return false;
+    inputs[side].path = arena_string(arena, inputs[side].path);
+    return input_load(&inputs[side], models[side], error);
+}
 
 static bool diff_files(const struct options *options, const struct compare_options *how,
                        struct result *result, struct error *error)
@@ -15,19 +27,26 @@ static bool diff_files(const struct options *options, const struct compare_optio
         inputs[side].patterns = how->patterns;
         models[side] = result_add_model(result);
     }
+    bool is_library[2], any_is_packaged = false;
+    for (size_t side = 0; side < 2; side++) {
+        is_library[side] = is_binary(inputs[side].path) || is_release(inputs[side].path);
+        any_is_packaged |= is_release(inputs[side].path);
+    }
     // One header cannot speak for two builds: a change between them would go unseen.
-    bool is_library[] = {is_elf_file(inputs[0].path), is_elf_file(inputs[1].path)};
     if (inputs[0].headers.count && is_library[0] == is_library[1])
         return FAIL(error, "--header describes one library, compared with a baseline; dump the old "
                            "build with its own headers first");
     inputs[is_library[0]].headers.count = 0;
-    if (!input_load_pair(inputs, models, error))
+    if (!(any_is_packaged ? load_with_package(options, inputs, models, &result->arena, error)
+                          : input_load_pair(inputs, models, error)))
         return false;
 
     struct section *section = result_add_section(result, SECTION_DIFF);
     section->old_name = inputs[0].path;
     section->new_name = inputs[1].path;
     section->new_library = is_library[1] ? inputs[1].path : NULL;
+    section->old_model = models[0];
+    section->new_model = models[1];
     compare_models(models[0], models[1], how, &section->comparison);
     return true;
 }
@@ -42,7 +61,7 @@ static bool run_diff(const struct options *options, enum status *status, struct 
     const struct compare_options how = {.patterns = &config.patterns,
                                         .symbols_only = option_given(options, OPTION_SYMBOLS_ONLY)};
     CLEANUP(result_deinit) struct result result = {.command = "diff"};
-    bool folders = is_folder(options->operands.items[0]) && is_folder(options->operands.items[1]);
+    bool folders = is_release(options->operands.items[0]) && is_release(options->operands.items[1]);
     if (!(folders ? diff_folders : diff_files)(options, &how, &result, error))
         return false;
     FOR_EACH (section, result.sections) {
@@ -58,12 +77,13 @@ const struct command diff_command = {
     .operands = "OLD NEW",
     .summary = "say whether programs built against OLD still work with NEW",
     .description =
-        "Says whether programs built against OLD still work with NEW. Each is a library or a\n"
-        "baseline, or both are folders, whose libraries are paired by soname.",
+        "Says whether programs built against OLD still work with NEW. Each is a library, a static\n"
+        "archive, a baseline or a package (.deb, .rpm, .conda, tar). Both may be folders, of\n"
+        "libraries or of packages; their libraries are paired by soname.",
     .example = "abigate diff x-1.0.abi build/libx.so --header include/x.h",
     .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(LANGUAGE) | TAKES(INCLUDE) | TAKES(DEFINE) |
-               TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) | TAKES(FAIL_ON) | TAKES(JOBS) |
-               TAKES_REPORTS,
+               TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) | TAKES(ONLY) | TAKES(NO_HEADERS) |
+               TAKES(ALLOW_SONAME_BUMP) | TAKES(FAIL_ON) | TAKES(JOBS) | TAKES_REPORTS,
     .min_operands = 2,
     .max_operands = 2,
     .run = run_diff,

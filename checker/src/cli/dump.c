@@ -19,8 +19,10 @@ static bool run_dump(const struct options *options, enum status *status, struct 
     input.patterns = &config.patterns;
     input.tracked = &config.tracked;
 
+    CLEANUP(release_input_deinit) struct release_input packages = {0};
     CLEANUP(model_deinit) struct model model = {0};
-    if (!input_load(&input, &model, error) || !input_require_types(&input, &model, error))
+    if (!input_choose_library(&input, options, NULL, &packages, error) ||
+        !input_load(&input, &model, error) || !input_require_types(&input, &model, error))
         return false;
     AUTO_VEC text_buffer text = {0};
     baseline_write(&model, &text);
@@ -33,11 +35,13 @@ const struct command dump_command = {
     .summary = "write the ABI of a library and its headers as a baseline",
     .description =
         "Writes the ABI of a library, its headers or both as sorted text. Without headers, every\n"
-        "export is public. Headers are compiled with $CC and $CFLAGS.",
+        "export is public. Headers are compiled with $CC and $CFLAGS. LIB may be a static "
+        "archive,\n"
+        "a package or a folder of packages.",
     .example = "abigate dump build/libx.so --header include/x.h -o x.abi",
     .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(LANGUAGE) | TAKES(LAYOUT_HEADER) |
                TAKES(INCLUDE) | TAKES(DEFINE) | TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) |
-               TAKES(OUTPUT) | TAKES(JOBS),
+               TAKES(ONLY) | TAKES(OUTPUT) | TAKES(JOBS),
     .max_operands = 1,
     .run = run_dump,
 };

@@ -1,155 +1,21 @@
 #include "cli/folders.h"
 
-#include <unistd.h>
-
 #include "cli/input.h"
-#include "elf/imports.h"
 #include "elf/sonames.h"
-#include "input/release.h"
+#include "input/pairing.h"
 #include "policy/versioning.h"
 #include "util/path.h"
 
 enum { OLD, NEW, SIDES };
 
-struct side {
-    const char *folder;
-    struct release release;
-    struct input input;                            // without a path
-    string_list headers, include_dirs, debug_dirs; // that `input` borrows
-    struct model *declared;                        // the headers alone, or NULL
-};
-
 struct folder_diff {
-    struct side sides[SIDES];
+    struct release_input sides[SIDES];
+    struct model *declared[SIDES]; // the headers alone, or NULL
+    const char *header_limit;      // why the packages' headers were not used, or NULL
     const struct compare_options *compare;
     struct result *result;
-    bool headers_were_compared;
+    bool headers_were_found, headers_were_compared;
 };
-
-// In order of confidence.
-enum match {
-    SAME_PLACE,
-    SAME_SONAME,
-    SAME_FILE_NAME,
-    OTHER_ARCHITECTURE,
-    SONAME_STILL_PROVIDED, // by a library that has a partner already
-    RENUMBERED,
-    REPLACED_IN_PLACE,
-    MATCH_COUNT,
-};
-
-// libtool gives a plug-in its file name for a soname, which is unique only within its folder.
-static bool is_plugin(const struct release_library *library)
-{
-    return !library->soname ||
-           (!starts_with(library->soname, "lib") && ends_with(library->soname, ".so"));
-}
-
-static bool matches(enum match match, const struct release_library *older,
-                    const struct release_library *newer)
-{
-    bool same_machine = same_architecture(&older->architecture, &newer->architecture);
-    bool same_soname = same_text(older->soname, newer->soname);
-    switch (match) {
-    case SAME_PLACE:
-        return same_soname && same_text(older->place, newer->place);
-    case SAME_SONAME:
-        return older->soname && same_soname && same_machine;
-    case SONAME_STILL_PROVIDED:
-        return !is_plugin(older) && same_soname && same_machine;
-    case SAME_FILE_NAME:
-        return same_soname && same_text(path_name(older->place), path_name(newer->place));
-    case OTHER_ARCHITECTURE:
-        return older->soname && same_soname;
-    case RENUMBERED:
-        return (older->soname || newer->soname) &&
-               same_library_stem(path_name(library_name(older)), path_name(library_name(newer)));
-    case REPLACED_IN_PLACE:
-        return same_text(older->place, newer->place);
-    case MATCH_COUNT:
-        break;
-    }
-    return false;
-}
-
-static void pair_libraries(const struct release *older, const struct release *newer,
-                           const struct release_library **partners, bool *taken)
-{
-    for (enum match match = 0; match < MATCH_COUNT; match++) {
-        for (size_t i = 0; i < older->libraries.count; i++) {
-            for (size_t j = 0; j < newer->libraries.count && !partners[i]; j++) {
-                if ((!taken[j] || match == SONAME_STILL_PROVIDED) &&
-                    matches(match, &older->libraries.items[i], &newer->libraries.items[j])) {
-                    partners[i] = &newer->libraries.items[j];
-                    taken[j] = true;
-                }
-            }
-        }
-    }
-}
-
-static const char *existing(struct arena *arena, const char *folder, const char *name)
-{
-    const char *path = arena_printf(arena, "%s/%s", folder, name);
-    return access(path, F_OK) == 0 ? path : NULL;
-}
-
-// A path within either folder stands for the same path in both.
-static const char *relative_to_folders(struct folder_diff *diff, const char *path)
-{
-    AUTO_FREE char *resolved = realpath(path, NULL);
-    for (size_t i = 0; resolved && i < SIDES; i++) {
-        AUTO_FREE char *folder = realpath(diff->sides[i].folder, NULL);
-        if (folder && starts_with(resolved, folder) && resolved[strlen(folder)] == '/')
-            return arena_string(&diff->result->arena, resolved + strlen(folder) + 1);
-    }
-    return path;
-}
-
-static void add_search_folders(struct folder_diff *diff, struct side *side)
-{
-    static const char *const include_dirs[] = {"include", "usr/include", "usr/local/include"};
-    static const char *const debug_dirs[] = {"lib/debug", "usr/lib/debug"};
-    struct arena *arena = &diff->result->arena;
-    const char *path;
-    FOR_EACH (folder, side->input.include_dirs) {
-        const char *relative = relative_to_folders(diff, *folder);
-        path = *relative == '/' ? NULL : existing(arena, side->folder, relative);
-        if (path || relative == *folder)
-            VEC_PUSH(side->include_dirs, path ? path : *folder);
-    }
-    for (size_t i = 0; i < COUNT_OF(include_dirs); i++)
-        if ((path = existing(arena, side->folder, include_dirs[i])))
-            VEC_PUSH(side->include_dirs, path);
-    FOR_EACH (folder, side->input.debug_dirs)
-        VEC_PUSH(side->debug_dirs, *folder);
-    for (size_t i = 0; i < COUNT_OF(debug_dirs); i++)
-        if ((path = existing(arena, side->folder, debug_dirs[i])))
-            VEC_PUSH(side->debug_dirs, path);
-    side->input.include_dirs = side->include_dirs;
-    side->input.debug_dirs = side->debug_dirs;
-}
-
-static const char *find_own_header(struct arena *arena, const struct side *side, const char *header)
-{
-    const char *path = existing(arena, side->folder, header);
-    FOR_EACH (folder, side->include_dirs)
-        path = path ? path : existing(arena, *folder, header);
-    return path;
-}
-
-// Each folder has its own copy of a header, unless the header is in neither.
-static void find_headers(struct folder_diff *diff, const string_list *headers)
-{
-    FOR_EACH (header, *headers) {
-        const char *name = relative_to_folders(diff, *header), *paths[SIDES];
-        for (size_t i = 0; i < SIDES; i++)
-            paths[i] = find_own_header(&diff->result->arena, &diff->sides[i], name);
-        for (size_t i = 0; i < SIDES; i++)
-            if (paths[i] || !paths[!i])
-                VEC_PUSH(diff->sides[i].headers, paths[i] ? paths[i] : *header);
-    }
-}
 
 static bool has_only_baselines(const struct release *release)
 {
@@ -159,41 +25,77 @@ static bool has_only_baselines(const struct release *release)
     return true;
 }
 
-static bool read_sides(struct folder_diff *diff, const struct options *options, struct error *error)
+static bool read_headers(struct folder_diff *diff, const char *first_header, struct error *error)
 {
     for (size_t i = 0; i < SIDES; i++) {
-        struct side *side = &diff->sides[i];
-        side->input = input_from_options(options, NULL);
-        side->input.patterns = diff->compare->patterns;
-        add_search_folders(diff, side);
-        if (!release_read(side->folder, &side->release, error))
-            return false;
-    }
-    const string_list *headers = &options->values[OPTION_HEADER];
-    find_headers(diff, headers);
-    for (size_t i = 0; headers->count && i < SIDES; i++) {
-        struct side *side = &diff->sides[i];
-        side->input.headers = side->headers;
+        struct release_input *side = &diff->sides[i];
         if (has_only_baselines(&side->release))
             continue;
-        if (!side->headers.count)
-            return FAIL(error, "%s: has no %s", side->folder, headers->items[0]);
-        side->declared = result_add_model(diff->result);
-        if (!input_load(&side->input, side->declared, error))
+        if (!side->input.headers.count)
+            return FAIL(error, "%s: has no %s", side->name, first_header);
+        diff->declared[i] = result_add_model(diff->result);
+        if (!input_load(&side->input, diff->declared[i], error))
             return false;
     }
     return true;
 }
 
-static bool is_described_by_headers(const struct side *side, const struct release_library *library)
+// Nobody asked for them, so if they cannot be used, the comparison is that of bare libraries.
+static void read_shipped_headers(struct folder_diff *diff)
 {
-    CLEANUP(linkage_deinit) struct linkage linkage = {0};
-    struct error reported_on_loading;
-    if (!side->declared || library->is_baseline ||
-        !linkage_read(library->path, &linkage, &reported_on_loading))
+    struct release_input *sides = diff->sides;
+    if (!sides[OLD].header_roots.count && !sides[NEW].header_roots.count)
+        return;
+    for (size_t i = 0; i < SIDES; i++)
+        release_input_use_all_headers(&sides[i]);
+    struct error error;
+    diff->headers_were_found = read_headers(diff, "headers", &error);
+    if (diff->headers_were_found)
+        return;
+    diff->header_limit = arena_printf(&diff->result->arena,
+                                      "the packages' headers were not compared, and every export "
+                                      "counts as public; name them with --header and -I (%s)",
+                                      error.message);
+    for (size_t i = 0; i < SIDES; i++) {
+        release_input_use_no_headers(&sides[i]);
+        diff->declared[i] = NULL;
+    }
+}
+
+static bool read_sides(struct folder_diff *diff, const struct options *options, struct error *error)
+{
+    struct release_input *sides = diff->sides;
+    struct input given = input_from_options(options, NULL);
+    given.patterns = diff->compare->patterns;
+    if (!release_inputs_open(sides, SIDES, &given, error))
         return false;
-    FOR_EACH (symbol, side->declared->headers.symbols)
-        if (name_map_get(&linkage.definitions, symbol->name))
+    for (size_t i = 0; i < SIDES && option_given(options, OPTION_ONLY); i++)
+        release_keep(&sides[i].release, &options->values[OPTION_ONLY]);
+    if (!sides[OLD].release.libraries.count)
+        return FAIL(error, "%s: --only matches none of its libraries", sides[OLD].name);
+    if (given.headers.count)
+        return read_headers(diff, given.headers.items[0], error);
+    if (sides[OLD].release.is_unpacked && sides[NEW].release.is_unpacked &&
+        !option_given(options, OPTION_NO_HEADERS))
+        read_shipped_headers(diff);
+    return true;
+}
+
+static bool is_described_by_headers(const struct folder_diff *diff, size_t side,
+                                    const struct release_library *library)
+{
+    const struct model *declared = diff->declared[side];
+    if (!declared || library->is_baseline)
+        return false;
+    struct input input = {.path = library->path, .symbols_only = true, .jobs = 1};
+    CLEANUP(model_deinit) struct model exported = {0};
+    struct error reported_on_loading;
+    if (!input_load(&input, &exported, &reported_on_loading) ||
+        (diff->headers_were_found &&
+         exported.architecture.machine != declared->architecture.machine))
+        return false;
+    FOR_EACH (symbol, exported.exports.symbols)
+        if (part_find_symbol(&declared->headers, symbol->name))
             return true;
     return false;
 }
@@ -216,9 +118,9 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
     section->new_name = arena_string(&result->arena, newer->path);
     struct comparison *comparison = &section->comparison;
     // Under headers that are another library's, nothing of this one would be checked.
-    bool described = older->is_baseline ? is_described_by_headers(&diff->sides[NEW], newer)
-                                        : is_described_by_headers(&diff->sides[OLD], older);
-    if (!described && diff->sides[OLD].declared && !older->is_baseline)
+    bool described = older->is_baseline ? is_described_by_headers(diff, NEW, newer)
+                                        : is_described_by_headers(diff, OLD, older);
+    if (!described && diff->declared[OLD] && !older->is_baseline)
         VEC_PUSH(comparison->limits,
                  "the headers declare none of its symbols, so all of them count as public");
     diff->headers_were_compared |= described;
@@ -236,6 +138,8 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, error.message));
         return;
     }
+    section->old_model = models[OLD];
+    section->new_model = models[NEW];
     compare_models(models[OLD], models[NEW], diff->compare, comparison);
     // Among many libraries, "soname" does not say whose.
     FOR_EACH (finding, comparison->findings)
@@ -265,17 +169,15 @@ static void report_unpaired(struct folder_diff *diff, const struct release_libra
     if (library->damage)
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, library->damage));
     else if (older)
-        finding_add(comparison, RULE_LIBRARY_REMOVED, section->target, section->target, NULL)
-            ->detail = is_plugin(library)
-                           ? "It looks like a plug-in, so it matters to what opens it by name."
-                           : NULL;
+        finding_add(comparison, RULE_LIBRARY_REMOVED,
+                    section->target, section->target, NULL);
     else
         finding_add(comparison, RULE_LIBRARY_ADDED, section->target, NULL, section->target);
 }
 
 static void compare_sides(struct folder_diff *diff)
 {
-    const struct side *older = &diff->sides[OLD], *newer = &diff->sides[NEW];
+    const struct release_input *older = &diff->sides[OLD], *newer = &diff->sides[NEW];
     AUTO_FREE const struct release_library **partners =
         allocate(older->release.libraries.count, sizeof(const struct release_library *));
     AUTO_FREE bool *taken = allocate(newer->release.libraries.count, sizeof *taken);
@@ -290,32 +192,42 @@ static void compare_sides(struct folder_diff *diff)
         if (!taken[i])
             report_unpaired(diff, &newer->release.libraries.items[i], false);
 
-    if (older->declared && newer->declared && !diff->headers_were_compared) {
+    if (diff->declared[OLD] && diff->declared[NEW] && !diff->headers_were_compared) {
         struct section *section = result_add_section(diff->result, SECTION_DIFF);
         section->target = "headers";
-        section->old_name = older->folder;
-        section->new_name = newer->folder;
-        compare_models(older->declared, newer->declared, diff->compare, &section->comparison);
+        section->old_name = older->name;
+        section->new_name = newer->name;
+        compare_models(diff->declared[OLD], diff->declared[NEW], diff->compare,
+                       &section->comparison);
     }
+}
+
+static void note_limits(struct folder_diff *diff)
+{
+    const char *limits[] = {diff->sides[OLD].release.limit, diff->sides[NEW].release.limit,
+                            diff->header_limit};
+    struct comparison *first = &diff->result->sections.items[0]->comparison;
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        if (limits[i])
+            VEC_PUSH(first->limits, arena_string(&first->arena, limits[i]));
 }
 
 bool diff_folders(const struct options *options, const struct compare_options *compare,
                   struct result *result, struct error *error)
 {
     struct folder_diff diff = {
-        .sides = {{.folder = options->operands.items[OLD]},
-                  {.folder = options->operands.items[NEW]}},
+        .sides = {{.name = options->operands.items[OLD]}, {.name = options->operands.items[NEW]}},
         .compare = compare,
         .result = result,
     };
+    result->old_name = diff.sides[OLD].name;
+    result->new_name = diff.sides[NEW].name;
     bool was_read = read_sides(&diff, options, error);
-    if (was_read)
+    if (was_read) {
         compare_sides(&diff);
-    for (struct side *side = diff.sides; side < diff.sides + SIDES; side++) {
-        release_deinit(&side->release);
-        free(side->headers.items);
-        free(side->include_dirs.items);
-        free(side->debug_dirs.items);
+        note_limits(&diff);
     }
+    for (size_t i = 0; i < SIDES; i++)
+        release_input_deinit(&diff.sides[i]);
     return was_read;
 }

@@ -2,8 +2,9 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "cli/options.h"
+#include "cli/input.h"
 #include "elf/debuginfod.h"
+#include "input/unpacked.h"
 #include "report/report.h"
 
 #define COMMAND(name) extern const struct command name##_command;
@@ -18,11 +19,10 @@ static const struct command *const commands[] = {
 
 static void print_help(FILE *stream)
 {
-    fputs(
-        "Usage: abigate COMMAND [OPTION]... [OPERAND]...\n\n"
-        "Checks that programs built against one version of a C library still run with another.\n\n"
-        "Commands:\n",
-        stream);
+    fputs("Usage: abigate COMMAND [OPTION]... [OPERAND]...\n\n"
+          "Checks that programs built against one version of a library still run with another.\n\n"
+          "Commands:\n",
+          stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExit status: 0 passes, 1 fails, 2 could not check.\n"
@@ -70,7 +70,7 @@ static bool run(int count, char **arguments, enum status *status, struct error *
     }
     if (option_given(&options, OPTION_DEBUGINFOD) && !fetching_enable(error))
         return false;
-    return command->run(&options, status, error);
+    return unpack_debug_packages(&options, error) && command->run(&options, status, error);
 }
 
 int main(int count, char **arguments)
@@ -90,7 +90,8 @@ int main(int count, char **arguments)
     }
     AUTO_VEC text_buffer message = {0};
     text_append(&message, "abigate: ");
-    append_printable(&message, error.message);
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    append_printable(&message, unpacked_label(&arena, error.message));
     fprintf(stderr, "%s\n", message.items);
     return STATUS_UNCHECKED;
 }

@@ -6,6 +6,7 @@
 
 #include "cli/destination.h"
 #include "dwarf/locations.h"
+#include "input/unpacked.h"
 #include "util/used_files.h"
 
 struct destination {
@@ -102,6 +103,30 @@ static void locate_findings(const char *library, const string_list *debug_dirs,
     }
 }
 
+static void label_texts(struct arena *arena, const char **const *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        *texts[i] = unpacked_label(arena, *texts[i]);
+}
+
+static void label_section(struct arena *arena, struct section *section)
+{
+    const char **names[] = {&section->target, &section->old_name, &section->new_name,
+                            &section->advice};
+    label_texts(arena, names, COUNT_OF(names));
+    FOR_EACH (note, section->comparison.unchecked)
+        *note = unpacked_label(arena, *note);
+    FOR_EACH (note, section->comparison.limits)
+        *note = unpacked_label(arena, *note);
+    FOR_EACH (finding, section->comparison.findings) {
+        const char **texts[] = {&finding->old_value, &finding->new_value, &finding->detail,
+                                &finding->cause, &finding->path};
+        label_texts(arena, texts, COUNT_OF(texts));
+        FOR_EACH (subject, finding->subjects)
+            *subject = unpacked_label(arena, *subject);
+    }
+}
+
 // Text comes first, without source lines, so that it reads the same whatever else is written.
 static void render_reports(const struct options *options, struct result *result,
                            destination_list *destinations)
@@ -143,6 +168,8 @@ bool output_result(const struct options *options, struct result *result, struct 
     AUTO_VEC destination_list destinations = {0};
     if (!list_destinations(options, &destinations, error))
         return false;
+    FOR_EACH (section, result->sections)
+        label_section(&result->arena, *section);
     render_reports(options, result, &destinations);
     signal(SIGPIPE, SIG_IGN);
     // Files go first, since a pager can hold up a stream for ever.

@@ -2,6 +2,7 @@
 
 #include "baseline/baseline.h"
 #include "dwarf/reader.h"
+#include "input/package.h"
 #include "util/parallel.h"
 #include "util/path.h"
 #include "util/progress.h"
@@ -49,9 +50,15 @@ static bool read_exports(const struct input *input, const struct elf_file *file,
     if (!elf_read_exports(file, exports, error) ||
         (!input->symbols_only && !dwarf_read(file, &request, exports, error)))
         return false;
-    if (input->patterns)
-        FOR_EACH (symbol, exports->symbols)
-            symbol->forced_public = matches_any(&input->patterns->symbols, symbol->name);
+    if (!exports->symbols.count && input_kind_of(input->path) == INPUT_STATIC_ARCHIVE)
+        return FAIL(error,
+                    "%s: exports nothing; if its symbols are hidden, build it without "
+                    "-fvisibility=hidden",
+                    input->path);
+    FOR_EACH (symbol, exports->symbols)
+        symbol->forced_public =
+            (input->patterns && matches_any(&input->patterns->symbols, symbol->name)) ||
+            (input->public_names && name_map_get(input->public_names, symbol->name));
     return part_finish(exports, &file->architecture, error) || FAIL_IN(error, "%s", file->path);
 }
 
@@ -131,19 +138,25 @@ typedef bool binary_reader(const struct input *input, const struct elf_file *fil
 static bool read_path(const struct input *input, binary_reader *read_binary, struct model *model,
                       struct error *error)
 {
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    AUTO_VEC string_list objects = {0};
     switch (input_kind_of(input->path)) {
     case INPUT_ELF:
+        VEC_PUSH(objects, input->path);
+        break;
+    case INPUT_STATIC_ARCHIVE:
+        if (!unpack_objects(input->path, &arena, &objects, error))
+            return false;
         break;
     case INPUT_BASELINE:
         return baseline_read(input->path, model, error);
-    case INPUT_STATIC_ARCHIVE:
     case INPUT_PACKAGE:
     case INPUT_FOLDER:
     case INPUT_FOREIGN:
         return refuse_input(input->path, error);
     }
     CLEANUP(elf_file_close) struct elf_file file = {0};
-    if (!elf_file_open(&file, input->path, error))
+    if (!elf_objects_open(&file, &objects, error))
         return false;
     model->architecture = file.architecture;
     return read_binary(input, &file, model, error);

@@ -6,11 +6,12 @@
 #include "input/kind.h"
 
 struct input {
-    const char *path; // a library or a baseline; NULL for headers alone
+    const char *path; // a library, static archive or baseline; NULL for headers alone
     string_list headers, layout_headers, include_dirs, defines, debug_dirs; // borrowed
     const struct public_patterns *patterns;                                 // may be NULL
     const struct layout_request *tracked;                                   // may be NULL
-    enum language language; // of the headers; with LANGUAGE_C their suffixes decide
+    const struct name_map *public_names; // public whatever the headers declare; may be NULL
+    enum language language;              // of the headers; with LANGUAGE_C their suffixes decide
     bool symbols_only;
     unsigned jobs;
 };

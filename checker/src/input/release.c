@@ -1,28 +1,21 @@
 #include "input/release.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
-#include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "baseline/baseline.h"
 #include "elf/elf_file.h"
 #include "elf/imports.h"
+#include "input/listing.h"
+#include "input/package.h"
+#include "util/file.h"
 #include "util/path.h"
 #include "util/used_files.h"
-
-struct walk {
-    struct release *release;
-    const char *folder, *resolved_folder;
-    string_list pending, links; // paths
-    struct map seen;
-};
 
 void release_deinit(struct release *release)
 {
     free(release->libraries.items);
+    free(release->files.items);
     free(release->debug_dirs.items);
     arena_deinit(&release->arena);
 }
@@ -52,7 +45,8 @@ static void describe_baseline(struct arena *arena, struct release_library *libra
 }
 
 // False for programs, objects and separate debug files.
-static bool describe_elf(struct arena *arena, struct release_library *library)
+static bool describe_elf(struct arena *arena, struct release_library *library,
+                         struct name_map *needed)
 {
     CLEANUP(linkage_deinit) struct linkage linkage;
     struct error error;
@@ -60,98 +54,111 @@ static bool describe_elf(struct arena *arena, struct release_library *library)
         library->damage = arena_string(arena, error.message);
         return is_named_like_a_library(library->path);
     }
+    FOR_EACH (name, linkage.needed)
+        name_map_entry(needed, arena_string(arena, *name))->value = 1;
     library->soname = arena_string(arena, linkage.soname);
     library->architecture = linkage.architecture;
     return linkage.is_dynamic && !linkage.is_program;
 }
 
 // Installing over an earlier release leaves its file behind, but moves the soname's link.
-static bool is_superseded(struct arena *arena, const struct release_library *library,
-                          const struct stat *status)
+static bool is_superseded(struct arena *arena, const struct release_library *library)
 {
     if (!library->soname || library->is_baseline ||
         !starts_with(path_name(library->path), library->soname))
         return false;
     int folder_length = (int)(path_name(library->path) - library->path);
-    struct stat current;
+    struct stat status, current;
     return stat(arena_printf(arena, "%.*s%s", folder_length, library->path, library->soname),
                 &current) == 0 &&
-           file_identity(&current) != file_identity(status);
+           stat(library->path, &status) == 0 && file_identity(&current) != file_identity(&status);
 }
 
-static void add_file(struct walk *walk, const char *path, const struct stat *status)
+// A text file named libx.so is a linker script, or else like one.
+static bool describe_other(struct arena *arena, struct release_library *library)
 {
-    struct arena *arena = &walk->release->arena;
-    struct release_library library = {.path = path, .place = path + strlen(walk->folder) + 1};
-    if (ends_with(path, ".abi"))
-        describe_baseline(arena, &library);
-    else if (is_elf_file(path) ? !describe_elf(arena, &library) : !is_named_like_a_library(path))
-        return;
-    else if (!library.architecture.bits && !library.damage) {
-        // A text file named libx.so is a linker script.
-        if (ends_with(path, ".so") && status->st_size)
-            return;
-        library.damage = arena_printf(arena, "%s: cannot be read as an ELF file", path);
-    }
-    if (!is_superseded(arena, &library, status))
-        VEC_PUSH(walk->release->libraries, library);
-}
-
-static bool add_folder(struct walk *walk, const char *path, struct error *error)
-{
-    struct dirent **entries;
-    int count = scandir(path, &entries, NULL, alphasort);
-    if (count < 0)
-        return FAIL(error, "%s: %s", path, strerror(errno));
-    while (count--) {
-        const char *name = entries[count]->d_name;
-        const char *entry = arena_printf(&walk->release->arena, "%s/%s", path, name);
-        struct stat status;
-        bool is_link = lstat(entry, &status) == 0 && S_ISLNK(status.st_mode);
-        string_list *list = is_link ? &walk->links : &walk->pending;
-        if (!same_text(name, ".") && !same_text(name, ".."))
-            VEC_PUSH(*list, entry);
-        free(entries[count]);
-    }
-    free(entries);
-    return true;
-}
-
-// A link may lead out of the folder, as in a tree of links. It may not lead to what holds the
-// folder, nor, in a staged install, to this machine's own copy of a file that is staged.
-static bool leads_astray(struct walk *walk, const char *link)
-{
-    struct arena *arena = &walk->release->arena;
-    AUTO_FREE char *target = realpath(link, NULL);
-    if (!target || same_text(target, "/") ||
-        starts_with(walk->resolved_folder, arena_printf(arena, "%s/", target)))
-        return true;
-    char text[PATH_MAX] = "";
     struct stat status;
-    return readlink(link, text, sizeof text - 1) > 0 && text[0] == '/' &&
-           lstat(arena_printf(arena, "%s%s", walk->folder, text), &status) == 0;
+    if (!is_named_like_a_library(library->path) || is_linker_script_file(library->path) ||
+        (ends_with(library->path, ".so") && input_kind_of(library->path) == INPUT_BASELINE &&
+         access(library->path, R_OK) == 0 && stat(library->path, &status) == 0 && status.st_size))
+        return false;
+    struct error error;
+    refuse_input(library->path, &error);
+    library->damage = arena_string(arena, error.message);
+    return true;
 }
 
-// Links come last, so that a file is known by its own name.
-static bool walk_folder(struct walk *walk, struct error *error)
+static bool is_library_folder(const char *name)
 {
-    VEC_PUSH(walk->pending, walk->folder);
-    while (walk->pending.count || walk->links.count) {
-        bool is_link = !walk->pending.count;
-        const char *path = is_link ? VEC_POP(walk->links) : VEC_POP(walk->pending);
-        struct stat status;
-        if (is_link && leads_astray(walk, path))
+    return same_text(name, "lib") || same_text(name, "lib64") || same_text(name, "lib32") ||
+           same_text(name, "libx32") || strstr(name, "-linux-");
+}
+
+// The linker wants libNAME.so, so one of another name is a plug-in. One of that name is only if it
+// lies below a library folder, as in lib/gstreamer-1.0, or in a folder that is named for plug-ins.
+static bool looks_like_a_plugin(struct arena *arena, const struct release_library *library)
+{
+    const char *name = path_name(library_name(library));
+    if (!ends_with(name, ".so"))
+        return false;
+    const char *folder = path_folder(arena, library->place);
+    if (!starts_with(name, "lib"))
+        return true;
+    if (is_library_folder(path_name(folder)))
+        return false;
+    for (; !same_text(folder, "."); folder = path_folder(arena, folder))
+        if (is_library_folder(path_name(folder)) || ends_with(folder, "plugins"))
+            return true;
+    return false;
+}
+
+static struct release_library library_at(const struct release *release, const char *path)
+{
+    return (struct release_library){.path = path, .place = path + strlen(release->root) + 1};
+}
+
+static void find_libraries(struct release *release)
+{
+    struct arena *arena = &release->arena;
+    CLEANUP(name_map_deinit) struct name_map needed = {0};
+    FOR_EACH (path, release->files) {
+        struct release_library library = library_at(release, *path);
+        if (ends_with(*path, ".abi"))
+            describe_baseline(arena, &library);
+        else if (is_elf_file(*path) ? !describe_elf(arena, &library, &needed)
+                                    : !describe_other(arena, &library))
             continue;
-        if (stat(path, &status) != 0)
-            return FAIL(error, "%s: %s", path, strerror(errno));
-        if ((*map_slot(&walk->seen, file_identity(&status)))++)
-            continue;
-        if (S_ISREG(status.st_mode))
-            add_file(walk, path, &status);
-        else if (S_ISDIR(status.st_mode) && !add_folder(walk, path, error))
-            return false;
+        if (!is_superseded(arena, &library))
+            VEC_PUSH(release->libraries, library);
     }
-    return true;
+    FOR_EACH (library, release->libraries)
+        library->is_plugin = looks_like_a_plugin(arena, library) &&
+                             !name_map_get(&needed, path_name(library_name(library)));
+}
+
+static void find_static_archives(struct release *release)
+{
+    FOR_EACH (path, release->files) {
+        if (!ends_with(*path, ".a") || is_linker_script_file(*path))
+            continue;
+        VEC_PUSH(release->libraries, library_at(release, *path));
+        VEC_LAST(release->libraries).is_static = true;
+    }
+}
+
+// A package build leaves its sources beside the packages.
+static void find_packages(const struct release *release, string_list *packages)
+{
+    const char *sources[] = {"*.orig.tar.*", "*.orig-*.tar.*", "*.debian.tar.*", "*src.rpm"};
+    bool has_debian_source = false;
+    FOR_EACH (path, release->files)
+        has_debian_source |= ends_with(*path, ".dsc");
+    FOR_EACH (path, release->files)
+        if (is_named_like_a_package(*path) &&
+            !matches_any(&(string_list){sources, COUNT_OF(sources), 0}, path_name(*path)) &&
+            !(has_debian_source && strstr(path_name(*path), ".tar.")))
+            VEC_PUSH(*packages, *path);
+    VEC_SORT(*packages, compare_text_pointers);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -171,22 +178,83 @@ static void find_debug_dirs(struct release *release)
     }
 }
 
-bool release_read(const char *folder, struct release *release, struct error *error)
+// A tar file often wraps all in a folder such as x-1.0, which the other release names otherwise.
+static const char *unwrapped_root(struct release *release)
+{
+    const char *first =
+        release->files.count ? library_at(release, release->files.items[0]).place : "";
+    const char *top = arena_substring(&release->arena, first, strcspn(first, "/"));
+    const char *inner = path_join(&release->arena, release->root, top);
+    if (!strchr(first, '/') || is_library_folder(top) || same_text(top, "usr") ||
+        same_text(top, "opt"))
+        return release->root;
+    FOR_EACH (path, release->files)
+        if (!path_within(*path, inner))
+            return release->root;
+    return inner;
+}
+
+static bool read_packages(struct release *release, const string_list *packages, const char *name,
+                          struct error *error)
+{
+    release->is_unpacked = true;
+    release->files.count = 0;
+    release->root = unpack_packages(packages, name, error);
+    if (!release->root || !list_files(release->root, &release->arena, &release->files, error))
+        return false;
+    release->root = unwrapped_root(release);
+    find_libraries(release);
+    return true;
+}
+
+static bool read_folder(struct release *release, const char *folder, struct error *error)
 {
     size_t length = strlen(folder);
     while (length > 1 && folder[length - 1] == '/')
         length--;
-    AUTO_FREE char *resolved = realpath(folder, NULL);
-    struct walk walk = {.release = release,
-                        .folder = arena_substring(&release->arena, folder, length),
-                        .resolved_folder = resolved ? resolved : folder};
-    release->root = walk.folder;
+    release->root = arena_substring(&release->arena, folder, length);
+    if (!list_files(release->root, &release->arena, &release->files, error))
+        return false;
+    find_libraries(release);
+    AUTO_VEC string_list packages = {0};
+    find_packages(release, &packages);
+    if (!release->libraries.count)
+        return !packages.count || read_packages(release, &packages, release->root, error);
+    FOR_EACH (package, packages)
+        if (!release->limit && !strchr(library_at(release, *package).place, '/'))
+            release->limit = arena_printf(&release->arena,
+                                          "%s was not unpacked, since its folder holds libraries "
+                                          "or baselines too",
+                                          *package);
+    return true;
+}
+
+static bool refuse_empty(const struct release *release, const char *name, struct error *error)
+{
+    FOR_EACH (path, release->files)
+        if (ends_with(*path, ".dll") || ends_with(*path, ".dylib"))
+            return refuse_input(*path, error);
+    return FAIL(error, "%s: holds no shared library, static archive or .abi baseline", name);
+}
+
+bool release_read(const char *path, struct release *release, struct error *error)
+{
+    if (!(is_folder(path) ? read_folder(release, path, error)
+                          : read_packages(release, &(string_list){&path, 1, 1}, path, error)))
+        return false;
+    if (!release->libraries.count)
+        find_static_archives(release);
     find_debug_dirs(release);
-    bool was_read = walk_folder(&walk, error);
-    free(walk.pending.items);
-    free(walk.links.items);
-    map_deinit(&walk.seen);
     VEC_SORT(release->libraries, compare_places);
-    return was_read && (release->libraries.count ||
-                        FAIL(error, "%s: holds no shared library and no .abi baseline", folder));
+    return release->libraries.count || refuse_empty(release, path, error);
+}
+
+void release_keep(struct release *release, const string_list *globs)
+{
+    size_t kept = 0;
+    FOR_EACH (library, release->libraries)
+        if (matches_any(globs, library_name(library)) || matches_any(globs, library->place) ||
+            matches_any(globs, path_name(library->place)))
+            release->libraries.items[kept++] = *library;
+    release->libraries.count = kept;
 }
