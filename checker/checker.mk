@@ -3,7 +3,7 @@
 CFLAGS ?= -O2 -g
 CHECKER_BUILD ?= build
 CHECKER_VERSION := $(shell cat checker/VERSION)
-CHECKER_PACKAGES := libdw libelf jansson inih zlib libzstd
+CHECKER_PACKAGES := libdw libelf jansson zlib libzstd
 CHECKER_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -Ichecker/src -I$(CHECKER_BUILD)/checker \
 	-DABIGATE_VERSION=\"$(CHECKER_VERSION)\"
 CHECKER_WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wswitch-enum $(WERROR)

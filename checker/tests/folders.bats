@@ -103,17 +103,35 @@ G='int g(void) { return 0; }'
     cp -a old/. new
     run -0 abigate diff old new --fail-on any
     rm new/audio/codec.so
-    run -1 abigate diff old new
-    says library-removed
+    run -0 abigate diff old new
+    says plugin-removed
     says audio/codec.so
     never_says symbol-removed
 
     library old/audio/codec.so "$F" -Wl,-soname,codec.so
     library old/video/codec.so "$G" -Wl,-soname,codec.so
     cp old/video/codec.so new/video
+    run -1 abigate diff old new --fail-on caution
+    says plugin-removed
+    never_says symbol-removed
+}
+
+@test "what can be linked to, or is, is no plug-in" {
+    install_library new/lib/libx.so.1.0.0 "$F"
+    cp -a new old
+    mkdir old/lib/x old/src
+    library old/lib/x/libcodec.so "$G" -Wl,-soname,libcodec.so
+    run -0 abigate diff old new
+    says plugin-removed
+    for place in lib src; do
+        cp old/lib/x/libcodec.so old/$place
+        run -1 abigate diff old new
+        says library-removed
+        rm old/$place/libcodec.so
+    done
+    gcc -x c - -x none old/lib/x/libcodec.so -o old/tool <<<'int g(void); int main(void) { return g(); }'
     run -1 abigate diff old new
     says library-removed
-    never_says symbol-removed
 }
 
 @test "each architecture has its own partner" {

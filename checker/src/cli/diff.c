@@ -1,7 +1,7 @@
 #include "cli/folders.h"
 #include "cli/input.h"
 #include "cli/output.h"
-#include "policy/waivers.h"
+#include "policy/judge.h"
 
 // The other side comes first, since its soname says which library of a package is meant.
 static bool load_with_package(const struct options *options, struct input inputs[2],
@@ -64,10 +64,8 @@ static bool run_diff(const struct options *options, enum status *status, struct 
     bool folders = is_release(options->operands.items[0]) && is_release(options->operands.items[1]);
     if (!(folders ? diff_folders : diff_files)(options, &how, &result, error))
         return false;
-    FOR_EACH (section, result.sections) {
-        waivers_apply(&config, &(*section)->comparison);
-        fail_findings(&(*section)->comparison, options->fail_on);
-    }
+    judge_diff(&result, &(struct judging){&config, &how, options->fail_on,
+                                          option_given(options, OPTION_ALLOW_SONAME_BUMP)});
     *status = result_status(&result);
     return output_result(options, &result, error);
 }

@@ -169,7 +169,7 @@ static void report_unpaired(struct folder_diff *diff, const struct release_libra
     if (library->damage)
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, library->damage));
     else if (older)
-        finding_add(comparison, RULE_LIBRARY_REMOVED,
+        finding_add(comparison, library->is_plugin ? RULE_PLUGIN_REMOVED : RULE_LIBRARY_REMOVED,
                     section->target, section->target, NULL);
     else
         finding_add(comparison, RULE_LIBRARY_ADDED, section->target, NULL, section->target);

@@ -92,7 +92,10 @@ static bool read_public_headers(const struct input *input, struct model *model, 
 {
     const struct header_request request = {.headers = &input->headers,
                                            .include_dirs = &input->include_dirs,
-                                           .defines = &input->defines};
+                                           .defines = &input->defines,
+                                           .language = input->language,
+                                           .exports =
+                                               model->exports.present ? &model->exports : NULL};
     const string_list none = {0};
     struct architecture compiled;
     part_deinit(&model->headers);
@@ -122,7 +125,8 @@ static bool read_layout_headers(const struct input *input, struct model *model, 
         return FAIL(error, "--layout-header needs a config (-c) with [track] types or a [pad]");
     const struct header_request request = {.headers = &input->layout_headers,
                                            .include_dirs = &input->include_dirs,
-                                           .defines = &input->defines};
+                                           .defines = &input->defines,
+                                           .language = input->language};
     CLEANUP(part_deinit) struct part from_library = model->layouts;
     model->layouts = (struct part){0};
     struct architecture compiled;

@@ -71,7 +71,7 @@ completions() {
 @test "installed from the Debian package, it dumps, diffs and checks" {
     run -0 dpkg-deb --field "$BATS_FILE_TMPDIR"/abigate_*.deb Depends
     says libdw1
-    says libinih1
+    says libarchive13
     dpkg-checkbuilddeps -I -d "$output" /dev/null
     # Into a root of its own, whose database lacks the dependencies that were just checked.
     mkdir -p sysroot/var/lib/dpkg
