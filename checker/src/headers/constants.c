@@ -42,10 +42,13 @@ static size_t ask_expression(struct constant_search *search, const char *express
                     arena_printf(arena, "(%s)", expression));
 }
 
-// Not `#define x_count x_count_v2`, which leaves old programs the old symbol.
-static bool is_handle_name(const char *macro, const char *expansion)
+// Not `#define x_open x_open_v2`, which leaves old programs the old symbol, nor `#define X_FREE free`.
+static bool names_handle(const char *macro, const struct name *symbol)
 {
-    return !strpbrk(macro, "abcdefghijklmnopqrstuvwxyz") && !strstr(expansion, macro);
+    size_t length = strlen(macro);
+    return symbol->is_public &&
+           !strpbrk(macro, "abcdefghijklmnopqrstuvwxyz") &&
+           (strncasecmp(symbol->text, macro, length) != 0 || !symbol->text[length]);
 }
 
 static void ask_macro(struct constant_search *search, const struct name *macro,
@@ -63,14 +66,17 @@ static void ask_macro(struct constant_search *search, const struct name *macro,
         candidate.integer_item =
             1 + probe_add_value(probe, ASK_CONSTANT, macro,
                                 arena_printf(&probe->arena, "(%s)", expression));
+    const struct name *alias = NULL;
     for (size_t at = range.start; shape.is_name && at < range.end; at++)
-        if (tokens->items[at].name)
-            candidate.is_alias = tokens->items[at].name->meaning == MEANING_SYMBOL;
-    if (candidate.is_alias && is_handle_name(macro->text, expression))
+        alias = tokens->items[at].name ? tokens->items[at].name : alias;
+    bool names_symbol = alias && alias->meaning == MEANING_SYMBOL;
+    if (names_symbol && names_handle(macro->text, alias)) {
         candidate.data_item =
             ask_expression(search, arena_printf(&probe->arena, "&%s", expression), false);
-    else if (shape.may_be_data && !candidate.is_alias)
+    } else if (shape.may_be_data && !names_symbol) {
         candidate.data_item = ask_expression(search, expression, shape.is_string);
+        candidate.is_alias = alias;
+    }
     VEC_PUSH(search->candidates, candidate);
 }
 
@@ -165,22 +171,15 @@ bool ask_constants(struct constant_search *search, struct error *error)
     return ask_macro_values(search, &macros, error);
 }
 
-static bool points_at_function(const struct part *part, const struct probe_item *item)
-{
-    const struct type *pointer = type_at(&part->table, without_aliases(&part->table, item->answer));
-    return type_at(&part->table, without_aliases(&part->table, pointer->target))->kind ==
-           TYPE_FUNCTION;
-}
-
 static bool find_answer(struct constant_search *search, const struct part *part,
                         const struct candidate *candidate, struct constant *value)
 {
     struct probe *probe = search->probe;
     const struct probe_item *item =
         candidate->data_item ? &probe->items.items[candidate->data_item - 1] : NULL;
-    // Another name for a function is there to be called, not compared.
+    // C++ shows only now that a name is a system function's.
     bool has_data = item && probe_data(probe, part, item, value) &&
-                    !(candidate->is_alias && points_at_function(part, item));
+                    !(candidate->is_alias && value->kind == CONSTANT_ADDRESS);
     if (has_data && (value->kind != CONSTANT_INTEGER || search->source->is_cxx))
         return true;
     if (candidate->integer_item &&

@@ -114,6 +114,14 @@ static void add(struct walker *walker, const struct entity *entity)
         VEC_PUSH(walker->outline->entities, *entity);
 }
 
+static void note_symbol(const struct entity *entity)
+{
+    if (entity->word && !entity->is_member) {
+        entity->word->meaning = MEANING_SYMBOL;
+        entity->word->is_public = true;
+    }
+}
+
 static size_t skip_to(const struct walker *walker, size_t at, const char *marks)
 {
     while (!ends_declaration(&walker->tokens[at]) && !is_mark(&walker->tokens[at], marks))
@@ -141,8 +149,7 @@ static size_t read_function(struct walker *walker, struct entity *function)
             function->body = at;
     }
     function->is_defined |= function->body != 0;
-    if (function->word && !function->is_member)
-        function->word->meaning = MEANING_SYMBOL;
+    note_symbol(function);
     add(walker, function);
     return at;
 }
@@ -161,8 +168,8 @@ static size_t read_variable(struct walker *walker, struct entity variable, size_
         while (is_mark(&tokens[at], ",") &&
                !(tokens[at + 1].name && is_mark(&tokens[at + 2], "=")));
         variable.value.end = at;
-    } else if (variable.word && !variable.is_member) {
-        variable.word->meaning = MEANING_SYMBOL;
+    } else {
+        note_symbol(&variable);
     }
     add(walker, &variable);
     return at;
