@@ -275,6 +275,10 @@ void compare_enumerators(struct differ *differ, uint32_t pair, const struct type
                          const struct type *newer)
 {
     static const struct type empty = {.kind = TYPE_ENUM};
+    // Which instances of a template there are is up to the compiler.
+    const struct type *alone = !older ? newer : !newer ? older : &empty;
+    if (alone && alone->members.count && strchr(alone->members.items[0].name, '<'))
+        return;
     struct enum_diff diff = {.differ = differ,
                              .pair = pair,
                              .older = older ? older : &empty,

@@ -42,8 +42,7 @@ static void ask_by_signature(struct probe *probe, const token_list *tokens,
     spell_for_typedef(&type, tokens, (struct token_range){function->parameters, end});
     text_printf(&address, "&%s%s", function->space,
                 is_mark(&tokens->items[function->name_at], ":") ? "" : "::");
-    spell_for_typedef(&address, tokens,
-                      (struct token_range){function->name_at, function->parameters});
+    tokens_spell(tokens, (struct token_range){function->name_at, function->parameters}, &address);
     size_t index = probe_add_data(probe, question, "", address.items);
     probe->items.items[index].variable_type = declare_type(probe, function, index, type.items);
 }
@@ -73,6 +72,14 @@ static void ask_class(struct probe *probe, const token_list *tokens, const struc
                      TRAIT_FINAL, type, TRAIT_ABSTRACT, type, TRAIT_ALIGNMENT));
 }
 
+// clang leaves out an alias, and an enum in a class, unless something has its type.
+static void ask_type(struct probe *probe, const struct entity *type)
+{
+    const char *pointer = arena_printf(
+        &probe->arena, type->kind == ENTITY_TYPE ? "::%s *" : "decltype(::%s) *", type->name);
+    probe_add_data(probe, ASK_TYPE, pointer, "0");
+}
+
 static bool may_be_export(const struct entity *entity)
 {
     return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
@@ -90,6 +97,9 @@ void ask_cxx_declarations(struct probe *probe, const struct header_source *sourc
     FOR_EACH (entity, source->outline.entities) {
         if (entity->kind == ENTITY_CLASS && entity->is_defined && !entity->in_template)
             ask_class(probe, tokens, entity);
+        else if ((entity->kind == ENTITY_TYPE || entity->kind == ENTITY_ENUMERATOR) &&
+                 !entity->in_template)
+            ask_type(probe, entity);
         else if (entity->kind == ENTITY_EXTERN_CLASS)
             ask_instance(probe, tokens, entity);
         else if (entity->kind == ENTITY_EXTERN_FUNCTION)

@@ -143,7 +143,7 @@ static bool is_declarative(const token_list *tokens, struct token_range range, b
         return false;
     return (keyword && keyword != KEYWORD_SIZEOF && keyword != KEYWORD_EXTENSION) ||
            (keyword == KEYWORD_EXTENSION && range.end == range.start + 1) ||
-           (first->name && first->name->meaning == MEANING_TYPEDEF) || is_mark(first, "}") ||
+           (first->name && first->name->meaning == MEANING_TYPEDEF) || is_mark(first, "}=") ||
            (is_mark(first, "[") && is_mark(first + 1, "[")) ||
            (is_cxx && is_one_of(first, " class consteval constinit explicit final friend mutable "
                                        "namespace noexcept override private protected public "

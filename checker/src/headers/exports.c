@@ -92,6 +92,8 @@ static void note_entity(struct judge *judge, const struct entity *entity)
         *facts |= IS_FUNCTION;
         note_function(judge, entity);
         break;
+    case ENTITY_TYPE:
+    case ENTITY_ENUMERATOR:
     case ENTITY_VARIABLE:
     case ENTITY_EXTERN_CLASS:
     case ENTITY_EXTERN_FUNCTION:

@@ -175,6 +175,30 @@ static size_t read_variable(struct walker *walker, struct entity variable, size_
     return at;
 }
 
+static void add_type(struct walker *walker, const char *scope, struct entity type,
+                     enum entity_kind kind, size_t name_at)
+{
+    type.kind = kind;
+    type.name_at = name_at;
+    name_entity(walker, scope, &type);
+    if (type.word)
+        add(walker, &type);
+}
+
+// Returns the index after its body, or after its name if it has none.
+static size_t read_enum(struct walker *walker, const char *scope, struct entity type, size_t at)
+{
+    const struct token *tokens = walker->tokens;
+    size_t last = 0, name = at + 1 + is_one_of(&tokens[at + 1], " class struct ");
+    name = after_attributes(walker->list, name);
+    at = after_name(walker->list, name, &last, NULL);
+    at = is_mark(&tokens[at], ":") ? skip_to(walker, at, "{") : at;
+    if (!is_mark(&tokens[at], "{"))
+        return at;
+    add_type(walker, scope, type, last ? ENTITY_TYPE : ENTITY_ENUMERATOR, last ? name : at + 1);
+    return token_after(walker->list, at);
+}
+
 // NOLINTBEGIN(misc-no-recursion): scopes are at most SCOPE_DEPTH_LIMIT deep
 static void read_scope(struct walker *walker, size_t at, size_t end, struct scope scope);
 
@@ -228,6 +252,8 @@ static size_t read_declaration(struct walker *walker, struct scope scope, size_t
     bool is_static = false, is_alias = false, is_friend = false, has_type = false;
     while (at = after_attributes(walker->list, at), !ends_declaration(&tokens[at])) {
         const struct token *token = &tokens[at];
+        if (is_one_of(token, " using ") && is_mark(token + 2, "=") && !scope.is_class)
+            add_type(walker, scope.name, entity, ENTITY_TYPE, at + 1);
         if (is_one_of(token, " using static_assert _Static_assert concept namespace template "))
             return skip_to(walker, at, "");
         is_static |= is_one_of(token, " static ");
@@ -238,8 +264,8 @@ static size_t read_declaration(struct walker *walker, struct scope scope, size_t
         entity.is_local |= is_one_of(token, " static inline __inline __inline__ constexpr "
                                             "consteval thread_local __thread ");
         if (keyword_of(token) == KEYWORD_ENUM) {
-            at = skip_to(walker, at, "{(");
-            at = is_mark(&tokens[at], "{") ? token_after(walker->list, at) : at;
+            at = read_enum(walker, scope.name, entity, at);
+            has_type = true;
         } else if (is_one_of(token, " class struct union ") && !is_friend) {
             at = read_class(walker, scope, entity, at, is_extern_template);
             has_type = true;

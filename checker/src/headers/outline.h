@@ -7,6 +7,8 @@
 enum entity_kind {
     ENTITY_NAMESPACE,
     ENTITY_CLASS,
+    ENTITY_TYPE,       // an enum with a name, or an alias from `using`
+    ENTITY_ENUMERATOR, // the first of an enum without a name
     ENTITY_FUNCTION,
     ENTITY_VARIABLE,
     ENTITY_EXTERN_CLASS,    // `extern template class Box<int>;`
