@@ -157,10 +157,11 @@ bool compiler_compile(struct compiler *compiler, const char *text, const char *c
                       struct error *error)
 {
     AUTO_VEC string_list all = {0};
+    append_flags(&all, (const char *[]){"-O0", "-grecord-gcc-switches", NULL});
     append_flags(&all, flags);
     append_flags(&all,
-                 (const char *[]){"-c", "-O0", "-gdwarf-5", "-g", "-fno-common",
-                                  "-fno-sanitize=all", "-o", compiler->object, "-x",
+                 (const char *[]){"-c", "-gdwarf-5", "-g", "-fno-common", "-fno-sanitize=all", "-o",
+                                  compiler->object, "-x",
                                   compiler->set->is_cxx ? "c++-cpp-output" : "cpp-output", NULL});
     return run(compiler, text, &all, error);
 }

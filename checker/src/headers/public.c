@@ -3,6 +3,7 @@
 #include "headers/conventions.h"
 #include "headers/cxx.h"
 #include "headers/exports.h"
+#include "headers/unnamed_bits.h"
 #include "util/path.h"
 
 // An ASK_ALIGNMENT follows the ASK_TYPE that it is about. Records of system headers get one too,
@@ -152,6 +153,7 @@ static bool read_public(struct header_source *source, const void *context, struc
     take_constants(&search, part);
     part->measured |= MEASURED_MACROS | (source->is_cxx ? MEASURED_CXX : 0);
     if (!learn_conventions(source, part, architecture, error) ||
+        (!source->is_cxx && !learn_unnamed_bits(source, part, architecture, error)) ||
         !part_finish(part, architecture, error))
         return false;
     if (request->exports)
