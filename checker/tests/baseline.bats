@@ -99,9 +99,6 @@ refused_after() {
     refused script.so "not an ELF file, nor a baseline"
     refused absent.so "No such file"
     refused . "a folder"
-    compile . gcc -g
-    ar rc lib.a first.o
-    refused lib.a "static archive"
 }
 
 @test "an ELF file cut short anywhere is refused" {

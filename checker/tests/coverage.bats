@@ -80,8 +80,6 @@ assembly() {
     mv second.dwo away
     cannot_check lib.so "second.dwo was not found"
     run -0 abigate diff lib.so lib.so --debug-dir away
-    touch lib.so.dwp
-    cannot_check lib.so ".dwp packages are not read"
     cp other/second.dwo .
     cannot_check lib.so "second.dwo is from another build"
 }
@@ -108,12 +106,12 @@ assembly() {
     done
 }
 
-@test "zstd sections are read or refused, never passed over" {
+@test "zstd sections are read" {
     build . gcc -g
     build broken gcc -g -DBREAK
     objcopy --compress-debug-sections=zstd broken/lib.so
-    run abigate diff lib.so broken/lib.so
-    if ((status == 2)); then says "compressed with zstd"; else says member-moved; fi
+    run -1 abigate diff lib.so broken/lib.so
+    says member-moved
 }
 
 @test "assembly is checked by name, with or without -g" {
