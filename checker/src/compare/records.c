@@ -56,8 +56,8 @@ static struct site site_of(const struct record_diff *diff, const struct field *f
 // A base and the vptr have rules of their own.
 static enum rule_id rule_for(const struct field *field, enum rule_id rule)
 {
-    if (field->role == ROLE_BASE)
-        return rules[rule].verdict == VERDICT_BREAK ? RULE_BASE_CHANGED : RULE_EMPTY_BASE_CHANGED;
+    if (field->role == ROLE_BASE && rules[rule].verdict != VERDICT_COMPATIBLE)
+        return rules[rule].verdict == VERDICT_BREAK ? RULE_BASE_CHANGED : RULE_EMPTY_BASE_REMOVED;
     return field->role == ROLE_VPTR ? RULE_VPTR_CHANGED : rule;
 }
 
@@ -304,7 +304,7 @@ static void report_added(struct record_diff *diff)
         bool is_empty_base = newer->role == ROLE_BASE &&
                              is_empty_class(type_resolved(diff->differ->newer.table, newer->type));
         if (is_empty_base)
-            report_field(diff, RULE_EMPTY_BASE_CHANGED, NULL, newer);
+            report_field(diff, RULE_TYPE_RESPELLED, NULL, newer);
         else if (newer->role != ROLE_FIELD || displaces_others(diff, newer, around))
             report_inserted(diff, newer, around);
         else if (diff->older->size != diff->newer->size &&

@@ -3,7 +3,6 @@
 #include <dwarf.h>
 
 #include "dwarf/file_scope.h"
-#include "dwarf/fortran.h"
 
 static const type_id in_progress = UINT32_MAX;
 
@@ -72,12 +71,16 @@ static type_id add_use(struct converter *converter, const struct type *tag,
     return id;
 }
 
-// Classes of one name can differ in source files, and under ABI tags, which DWARF leaves out.
+// Types of one name can differ: in source files, under macros, and under ABI tags and in Fortran
+// modules, which DWARF does not give.
 static uint64_t identity_of(struct converter *converter, const struct die *definition, type_id tag)
 {
     uint64_t identity = hash_mix(hash_mix(1, tag), die_number(definition, ATTR_BYTE_SIZE));
+    // Which typedef a template's member goes by depends on where it was instantiated.
+    if (!strchr(type_at(&converter->table, tag)->name, '<'))
+        identity = hash_mix(identity, hash_members(definition));
     if (converter->language == LANGUAGE_FORTRAN)
-        return hash_mix(identity, hash_components(definition));
+        return identity;
     struct source_file file = declaring_file_of(&converter->files, definition);
     return file.origin == ORIGIN_SOURCE ? hash_mix(identity, hash_string(file.path)) : identity;
 }

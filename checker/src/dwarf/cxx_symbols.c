@@ -7,7 +7,8 @@ enum { HAS_OWN_MEMBER = 1 << 0, IS_INSTANTIATED = 1 << 1 };
 struct facts {
     const char *owner; // NULL if the symbol is not the library's C++
     enum origin origin, owner_origin;
-    bool is_instance;          // of a class template or a function template
+    bool is_instance; // of a class template or a function template
+    bool is_of_source_class;
     bool is_function_instance; // so no part of its class's instantiation
 };
 
@@ -17,7 +18,8 @@ struct classifier {
     struct source_files *files;
     struct arena arena;
     struct facts *facts;
-    struct name_map owners; // HAS_OWN_MEMBER and IS_INSTANTIATED
+    struct name_map owners;  // HAS_OWN_MEMBER and IS_INSTANTIATED
+    struct name_map origins; // of classes: 1 + enum origin
     struct map relocated_addresses;
     bool relocations_tell;
 };
@@ -31,9 +33,32 @@ static enum origin origin_of(struct classifier *classifier, struct die_ref entry
                : ORIGIN_UNKNOWN;
 }
 
+// Several versions show that someone chooses the exports.
+static bool is_listed(const struct classifier *classifier, const struct symbol *symbol)
+{
+    return symbol->version && classifier->part->versions.count > 1;
+}
+
 static bool is_vague(const struct symbol *symbol)
 {
     return symbol->weak || mangled_kind_of(symbol->name) == MANGLED_HELPER;
+}
+
+// As in std::vector<Impl>::clear(), which no program can have instantiated.
+static bool names_source_class(struct classifier *classifier, const char *name)
+{
+    for (const char *at = strchr(name, '<'); at && *(at += strspn(at, "<>(), *&"));) {
+        size_t length = strcspn(at, "<>(), *&");
+        struct name_entry *known =
+            name_map_entry(&classifier->origins, arena_substring(&classifier->arena, at, length));
+        if (!known->value)
+            known->value =
+                1 + origin_of(classifier, find_definition_by_name(classifier->index, known->name));
+        if (known->value == 1 + ORIGIN_SOURCE)
+            return true;
+        at += length;
+    }
+    return false;
 }
 
 static void gather_facts(struct classifier *classifier, struct symbol *symbol,
@@ -65,6 +90,11 @@ static void gather_facts(struct classifier *classifier, struct symbol *symbol,
     facts->is_function_instance = ends_with(split.last, ">") && strchr(split.last, '<') &&
                                   !same_text(split.last, "operator<=>");
     facts->is_instance = strchr(owner, '<') || facts->is_function_instance;
+    facts->is_of_source_class =
+        facts->is_instance && names_source_class(classifier, name ? name : owner);
+    // An old version of a class may live on in a source file, for the programs that knew it.
+    facts->is_of_source_class |=
+        facts->owner_origin == ORIGIN_SOURCE && !is_listed(classifier, symbol);
 }
 
 // A compiler emits a copy only if the unit uses it, and that use takes a dynamic relocation. The
@@ -125,11 +155,10 @@ static void classify_dependent(struct classifier *classifier, struct symbol *sym
     bool names_class = kind == MANGLED_TYPEINFO && !strpbrk(facts->owner, "<*({");
     if (is_class_data(symbol->name) && (names_class || owner & HAS_OWN_MEMBER))
         symbol->is_copy = false;
-    // Several versions show that someone chose the exports.
-    bool is_listed = symbol->version && classifier->part->versions.count > 1 &&
-                     (facts->is_instance || is_class_data(symbol->name));
+    bool is_chosen =
+        kind == MANGLED_TYPEINFO && !facts->is_instance && is_listed(classifier, symbol);
     symbol->is_explicit |=
-        symbol->is_copy && (is_listed || (owner & IS_INSTANTIATED && !facts->is_function_instance));
+        symbol->is_copy && (is_chosen || (owner & IS_INSTANTIATED && !facts->is_function_instance));
 }
 
 void classify_cxx_symbols(struct part *part, struct definitions *definitions,
@@ -142,7 +171,7 @@ void classify_cxx_symbols(struct part *part, struct definitions *definitions,
     for (uint32_t i = 0; i < part->symbols.count; i++) {
         if (symbol_language(symbols[i].name) == LANGUAGE_CXX)
             gather_facts(&classifier, &symbols[i], &definitions->by_symbol[i], &facts[i]);
-        if (facts[i].owner && facts[i].owner_origin == ORIGIN_SOURCE)
+        if (facts[i].is_of_source_class)
             VEC_PUSH(*of_source_classes, i);
     }
     weigh_relocations(&classifier);
@@ -154,5 +183,6 @@ void classify_cxx_symbols(struct part *part, struct definitions *definitions,
             classify_dependent(&classifier, &symbols[i], &facts[i]);
     arena_deinit(&classifier.arena);
     name_map_deinit(&classifier.owners);
+    name_map_deinit(&classifier.origins);
     map_deinit(&classifier.relocated_addresses);
 }

@@ -139,17 +139,3 @@ bool describe_fortran(const struct die *die, struct description *description,
         return false;
     }
 }
-
-uint64_t hash_components(const struct die *derived_type)
-{
-    uint64_t hash = 0;
-    struct die child;
-    FOR_EACH_CHILD (&child, derived_type) {
-        hash = hash_mix(hash, hash_string(die_string(&child, ATTR_NAME)) +
-                                  die_number(&child, ATTR_LOCATION));
-        struct die type = child;
-        for (int hops = 0; hops < REFERENCE_CHAIN_LIMIT && die_follow(&type, ATTR_TYPE); hops++)
-            hash = hash_mix(hash, hash_string(die_string(&type, ATTR_NAME)) + type.tag);
-    }
-    return hash;
-}

@@ -6,6 +6,3 @@
 // False for any other entry. A common block is described as a struct, without its size.
 bool describe_fortran(const struct die *die, struct description *description,
                       struct member_stack *stack);
-
-// Modules may each have a type of one name and size, and a unit that uses one does not say which.
-uint64_t hash_components(const struct die *derived_type);

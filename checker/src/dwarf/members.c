@@ -62,3 +62,22 @@ void describe_member(const struct die *die, struct member_stack *stack)
         fault_set(die->fault, die->ref, "a member has no type");
     push_member(stack, member, die_reference(die, ATTR_TYPE));
 }
+
+uint64_t hash_members(const struct die *record)
+{
+    uint64_t hash = 0;
+    struct die child;
+    FOR_EACH_CHILD (&child, record) {
+        if (child.tag != DW_TAG_member || die_flag(&child, ATTR_DECLARATION))
+            continue;
+        hash = hash_mix(hash, hash_string(die_string(&child, ATTR_NAME)) +
+                                  die_number(&child, ATTR_LOCATION));
+        struct die type = child;
+        const char *name = NULL;
+        for (int hops = 0; !name && hops < REFERENCE_CHAIN_LIMIT && die_follow(&type, ATTR_TYPE);
+             hops++)
+            name = die_string(&type, ATTR_NAME);
+        hash = hash_mix(hash, hash_string(name));
+    }
+    return hash;
+}

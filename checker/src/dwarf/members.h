@@ -24,3 +24,6 @@ struct die_ref inherited_type(const struct die *die);
 
 // What the source asks for, or 0.
 uint32_t alignment_of(const struct die *die);
+
+// Of the data members' names and places, and the names of their types.
+uint64_t hash_members(const struct die *record);

@@ -107,11 +107,11 @@ static const char *respell_built_in(const char *at, text_buffer *out)
     return end;
 }
 
-// Where the type that ends the text starts.
-static size_t start_of_last_type(const text_buffer *out)
+// Where the type that ends at `end` starts.
+static size_t start_of_type(const text_buffer *out, size_t end)
 {
     size_t depth = 0;
-    for (size_t at = out->count; at; at--) {
+    for (size_t at = end; at; at--) {
         char character = out->items[at - 1];
         if (strchr(">)", character))
             depth++;
@@ -128,13 +128,13 @@ static const char *respell_word(const char *at, size_t length, text_buffer *out)
     char previous = out->count ? VEC_LAST(*out) : ' ';
     bool follows_type = is_name_character(previous) || previous == '>';
     if (follows_type && is_word(at, length, "const")) {
-        size_t start = start_of_last_type(out), tail = out->count - start;
+        size_t start = start_of_type(out, out->count), tail = out->count - start;
         text_append(out, "const ");
         memmove(out->items + start + strlen("const "), out->items + start, tail);
         memcpy(out->items + start, "const ", strlen("const "));
         return at + length;
     }
-    text_append(out, follows_type || previous == ')' ? " " : "");
+    text_append(out, follows_type || (previous == ')' && !isdigit((unsigned char)*at)) ? " " : "");
     const char *end = respell_built_in(at, out);
     if (end)
         return end;
@@ -143,25 +143,31 @@ static const char *respell_word(const char *at, size_t length, text_buffer *out)
     return at + length;
 }
 
-// The length of a last argument such as ", std::allocator<int>", which people leave out too; or 0.
-static size_t default_argument_length(const char *at)
+// The text ends in a list of template arguments. Drops the last if it is the usual one for the
+// first, as ", std::allocator<int>" is for "int". People leave those out too.
+static bool drop_default_argument(text_buffer *out)
 {
     static const char *const names[] = {"allocator<", "char_traits<", "default_delete<"};
-    if (!starts_with(at, ", std::"))
-        return 0;
-    const char *end = at + strlen(", std::");
-    end += starts_with(end, "__1::") ? strlen("__1::") : 0;
+    if (VEC_LAST(*out) != '>')
+        return false;
+    size_t last = start_of_type(out, out->count), first = last, first_end = 0;
+    const char *inner = out->items + last;
+    if (last < 2 || inner[-2] != ',' || !starts_with(inner, "std::"))
+        return false;
+    inner += starts_with(inner, "std::__1::") ? strlen("std::__1::") : strlen("std::");
     size_t i = 0;
-    while (i < COUNT_OF(names) && !starts_with(end, names[i]))
+    while (i < COUNT_OF(names) && !starts_with(inner, names[i]))
         i++;
     if (i == COUNT_OF(names))
-        return 0;
-    end += strlen(names[i]);
-    for (size_t depth = 1; depth && *end; end++)
-        depth += (*end == '<') - (*end == '>');
-    end += *end == ' ';
-    bool is_last = *end == '>' || (i == 1 && starts_with(end, ", std::"));
-    return is_last ? (size_t)(end - at) : 0;
+        return false;
+    inner += strlen(names[i]);
+    while (first >= 2 && out->items[first - 2] == ',')
+        first = start_of_type(out, first_end = first - 2);
+    size_t length = first_end - first;
+    if (strlen(inner) != length + 1 || strncmp(inner, out->items + first, length) != 0)
+        return false;
+    out->items[out->count = last - 2] = '\0';
+    return true;
 }
 
 const char *canonical_name(struct arena *arena, const char *text)
@@ -173,8 +179,8 @@ const char *canonical_name(struct arena *arena, const char *text)
         size_t length = word_length(at);
         if (length) {
             at = respell_word(at, length, &out);
-        } else if (*at == ',' && (length = default_argument_length(at))) {
-            at += length;
+        } else if (*at == '>' && out.count && drop_default_argument(&out)) {
+            continue;
         } else if (starts_with(at, "[abi:") && strchr(at, ']')) {
             at = strchr(at, ']') + 1; // DWARF leaves ABI tags out
         } else {
