@@ -66,7 +66,7 @@ refused_after() {
 }
 
 @test "a damaged baseline is refused with its line and the cause" {
-    refused_after 's/baseline 1/baseline 2/' ":1: this abigate reads baseline format 1"
+    refused_after 's/baseline 1/baseline 3/' ":1: this abigate reads baseline formats up to 2"
     refused_after '1s/$/ # reviewed/' ":1: expected the format's number alone"
     refused_after '1s/ 1//' ":1: expected the format's number alone"
     refused_after 's/32-bit/33-bit/' ":2: expected an architecture"

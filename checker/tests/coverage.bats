@@ -160,7 +160,7 @@ assembly() {
     never_says "object V1"
 }
 
-@test "C++ is checked by name and size, and its C interface by type" {
+@test "C++ is checked by type, and its C interface too" {
     cat >lib.cc <<'END'
 #include <string>
 namespace a { struct state { int x; }; }
@@ -173,14 +173,14 @@ END
         "${compiler[@]}" -g -O1 -fPIC -shared -DCOUNT=1 -DNUMBER=int lib.cc -o old.so
         "${compiler[@]}" -g -O1 -fPIC -shared -DCOUNT=2 -DNUMBER=double lib.cc -o new.so
         run -0 abigate diff old.so old.so --fail-on any
-        says "1 public symbol by type"
+        [ "$(abigate diff old.so old.so --format json | jq .checked_by_name)" = 0 ]
         run -1 abigate diff old.so new.so
         says "b::sized"
         says "plain parameter 2"
     done
 }
 
-@test "Fortran is checked by name and size, common blocks too" {
+@test "Fortran is checked by type, common blocks too" {
     cat >lib.F90 <<'END'
 module solver
     real :: grid(COUNT)
@@ -197,7 +197,7 @@ END
     gfortran -g -fPIC -shared -DCOUNT=4 lib.F90 -o old.so
     gfortran -g -fPIC -shared -DCOUNT=8 lib.F90 -o new.so
     run -0 abigate diff old.so old.so
-    says "0 public symbols by type and 4 by name only"
+    [ "$(abigate diff old.so old.so --format json | jq -c '[.checked_by_type, .checked_by_name]')" = "[4,0]" ]
     run -1 abigate diff old.so new.so --verbose
     says "solver::grid"
     says "shared_"

@@ -7,9 +7,6 @@
 #include "model/mangling.h"
 #include "model/spelling.h"
 
-// Diamonds are listed once, and this bounds what is left.
-enum { ANCESTOR_LIMIT = 4096 };
-
 static const char *spell_bases(struct arena *arena, const struct type_table *table,
                                const struct type *record)
 {
@@ -30,28 +27,6 @@ static void report_bases(struct differ *differ, uint32_t pair)
                           type_at(older->table, pair_at(differ, pair)->old_type)),
               spell_bases(differ->arena, newer->table,
                           type_at(newer->table, pair_at(differ, pair)->new_type)));
-}
-
-// Depth first, as virtual bases are laid out.
-static void list_ancestors(const struct type_table *table, const struct type *record,
-                           struct name_map *all, type_list *virtual_bases)
-{
-    AUTO_VEC VEC(struct member) pending = {0};
-    CLEANUP(map_deinit) struct map seen = {0};
-    VEC_PUSH(pending, (struct member){.type = record->resolved});
-    while (pending.count && seen.count < ANCESTOR_LIMIT) {
-        struct member base = VEC_POP(pending);
-        const struct type *type = type_resolved(table, base.type);
-        if ((*map_slot(&seen, key_of_pair(base.role, type->resolved)))++)
-            continue;
-        if (type != record && type->name)
-            name_map_entry(all, type->name)->value = type->resolved;
-        if (base.role == ROLE_VIRTUAL_BASE)
-            VEC_PUSH(*virtual_bases, type->resolved);
-        for (size_t i = is_complete_record(type) ? members_and_features(type).count : 0; i--;)
-            if (is_base(&type->members.items[i]))
-                VEC_PUSH(pending, type->members.items[i]);
-    }
 }
 
 static bool has_exported_typeinfo(struct differ *differ, const struct type *record)

@@ -56,6 +56,15 @@ static bool predates(const struct differ *differ, enum language language)
             (language == LANGUAGE_FORTRAN && lacking & MEASURED_FORTRAN));
 }
 
+// A class that is only thrown leaves a typeinfo, and need not leave a definition.
+static void note_class_data(struct differ *differ, const struct symbol *symbol)
+{
+    if (!starts_with(symbol->name, "_ZTI") || symbol->is_copy || differ->older.headers ||
+        !strchr("N123456789", symbol->name[strlen("_ZTI")]))
+        return;
+    VEC_PUSH(differ->undefined_classes, symbol_owner(differ->arena, symbol->name));
+}
+
 void count_symbol(struct coverage_count *count, const struct symbol *older,
                   const struct symbol *newer)
 {
@@ -79,6 +88,7 @@ void count_symbol(struct coverage_count *count, const struct symbol *older,
         out->typed_by_language[older->language]++;
         out->checked_by_type++;
     } else {
+        note_class_data(count->differ, older);
         out->checked_by_name++;
     }
 }
@@ -106,15 +116,15 @@ static void note_undefined_classes(struct differ *differ)
     VEC_SORT(*names, compare_text_pointers);
     if (!names->count)
         return;
-    const char *others =
-        names->count > 1 ? arena_printf(differ->arena, " and %zu more classes", names->count - 1)
-                         : "";
+    size_t more = 0;
+    for (size_t i = 1; i < names->count; i++)
+        more += !same_text(names->items[i - 1], names->items[i]);
+    const char *others = more ? arena_printf(differ->arena, " (and %zu more)", more) : "";
     VEC_PUSH(
         differ->out->limits,
         arena_printf(differ->arena,
-                     "no unit defines %s%s, so no layout or vtable was compared there. A compiler "
-                     "leaves out a class that the library only calls: if programs implement it, "
-                     "dump both builds with --header",
+                     "no unit defines %s%s, so its layout and vtable were not compared. Compilers "
+                     "leave out a class that is only called or thrown; --header gives it",
                      names->items[0], others));
 }
 

@@ -316,7 +316,10 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *older,
     }
     compare_linkage(diff, older, newer);
     bool of_class = typed && is_class_data(older->name);
-    if (is_data(older) && older->size != newer->size && !of_class)
+    // gfortran's helpers for a derived type have its size, or its table's.
+    bool is_helper =
+        typed && symbol_language(older->name) == LANGUAGE_FORTRAN && strstr(older->name, "_MOD___");
+    if (is_data(older) && older->size != newer->size && !of_class && !is_helper)
         report_resized(diff, older, newer, typed);
     if (!typed)
         return;

@@ -128,7 +128,9 @@ static void read_virtual(struct class_reader *reader, const struct die *die, con
         reader->type->flags |= FLAG_ABSTRACT;
     if (method.name)
         push_member(&reader->features, method,
-                    name[0] == '~' || reader->how.is_standard ? (struct die_ref){0} : die->ref);
+                    name[0] == '~' || reader->how.is_standard || reader->how.layout_only
+                        ? (struct die_ref){0}
+                        : die->ref);
 }
 
 // Whether the method's one parameter is its own class, or a reference to it.
@@ -191,7 +193,7 @@ static void read_method(struct class_reader *reader, const struct die *die)
     // The methods of a class without a name would refer to it in a cycle that no tag breaks.
     if (!name || !*name || !reader->name)
         return;
-    if (die_number(die, ATTR_VIRTUALITY) && !reader->how.layout_only)
+    if (die_number(die, ATTR_VIRTUALITY))
         read_virtual(reader, die, name);
     if (!die_flag(die, ATTR_ARTIFICIAL))
         read_special_member(reader, die, name);

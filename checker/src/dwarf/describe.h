@@ -17,7 +17,7 @@ enum type_kind named_kind_of(const struct die *die);
 
 struct describing {
     enum language language;
-    bool layout_only; // a class needs neither methods nor constants
+    bool layout_only; // a class needs neither its methods' types nor its constants
     bool is_standard; // a class needs its template arguments, and not its methods' types
 };
 

@@ -26,6 +26,7 @@ struct locator {
     struct map by_address;      // the number of a function's place
     struct place *places;       // by number - 1
     size_t unsettled;
+    bool in_scopes; // the unit in hand may have namespaces, classes or modules
 };
 
 static const char *relative_path(struct locator *locator, const char *build_folder,
@@ -116,7 +117,7 @@ static void index_addresses(struct locator *locator, const struct elf_file *file
     }
 }
 
-static const char *tag_keyword(int tag)
+static const char *keyword_for(int tag)
 {
     if (tag == DW_TAG_structure_type)
         return "struct";
@@ -133,6 +134,35 @@ static void visit_enumerators(struct locator *locator, Dwarf_Die *die)
             offer(locator, dwarf_diename(&child), die, QUALITY_DEFINITION);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the depth is checked
+static void visit_scope(struct locator *locator, Dwarf_Die *die, const char *scope, unsigned depth)
+{
+    enum { DEPTH_LIMIT = 32 };
+    int tag = dwarf_tag(die);
+    bool is_declaration = dwarf_hasattr(die, DW_AT_declaration);
+    if (tag == DW_TAG_subprogram || tag == DW_TAG_variable) {
+        Dwarf_Attribute attribute;
+        const char *symbol =
+            dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute));
+        if (symbol)
+            offer(locator, symbol, die, is_declaration ? QUALITY_DECLARATION : QUALITY_DEFINITION);
+        if (tag == DW_TAG_subprogram && depth)
+            offer_to_aliases(locator, die);
+        return;
+    }
+    bool holds_types = tag == DW_TAG_namespace || tag == DW_TAG_module ||
+                       tag == DW_TAG_class_type || keyword_for(tag);
+    const char *name = holds_types || tag == DW_TAG_typedef ? dwarf_diename(die) : NULL;
+    if (!name || is_declaration || depth == DEPTH_LIMIT || (!depth && same_text(name, "std")))
+        return;
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    name = arena_printf(&arena, "%s%s%s", scope, *scope ? "::" : "", canonical_name(&arena, name));
+    offer(locator, name, die, QUALITY_DEFINITION);
+    Dwarf_Die child;
+    for (int end = dwarf_child(die, &child); !end; end = dwarf_siblingof(&child, &child))
+        visit_scope(locator, &child, tag == DW_TAG_module ? "" : name, depth + 1);
+}
+
 static void visit(struct locator *locator, Dwarf_Die *die)
 {
     int tag = dwarf_tag(die);
@@ -140,8 +170,10 @@ static void visit(struct locator *locator, Dwarf_Die *die)
         visit_enumerators(locator, die);
     if (tag == DW_TAG_subprogram)
         offer_to_aliases(locator, die);
+    if (locator->in_scopes)
+        visit_scope(locator, die, "", 0);
     bool is_symbol = tag == DW_TAG_subprogram || tag == DW_TAG_variable;
-    const char *keyword = tag_keyword(tag);
+    const char *keyword = keyword_for(tag);
     const char *name = is_symbol || keyword || tag == DW_TAG_typedef ? dwarf_diename(die) : NULL;
     if (!name || !map_get(&locator->by_name, hash_string(name)) ||
         (is_symbol && !dwarf_hasattr_integrate(die, DW_AT_external)))
@@ -165,6 +197,9 @@ static void visit_units(struct locator *locator, Dwarf *dwarf)
         Dwarf_Die *parent = kind == DW_UT_skeleton ? &split : &top;
         if (!parent->addr)
             continue;
+        int language = dwarf_srclang(parent);
+        locator->in_scopes =
+            language != DW_LANG_C89 && language != DW_LANG_C99 && language != DW_LANG_C11;
         for (int end = dwarf_child(parent, &die); !end; end = dwarf_siblingof(&die, &die))
             visit(locator, &die);
     }

@@ -142,6 +142,27 @@ void derive_class(struct type_table *table, struct type *record)
         derive_slots(table, record);
 }
 
+void list_ancestors(const struct type_table *table, const struct type *record, struct name_map *all,
+                    type_list *virtual_bases)
+{
+    AUTO_VEC VEC(struct member) pending = {0};
+    CLEANUP(map_deinit) struct map seen = {0};
+    VEC_PUSH(pending, (struct member){.type = record->resolved});
+    while (pending.count) {
+        struct member base = VEC_POP(pending);
+        const struct type *type = type_resolved(table, base.type);
+        if ((*map_slot(&seen, key_of_pair(base.role, type->resolved)))++)
+            continue;
+        if (type != record && type->name)
+            name_map_entry(all, type->name)->value = type->resolved;
+        if (base.role == ROLE_VIRTUAL_BASE)
+            VEC_PUSH(*virtual_bases, type->resolved);
+        for (size_t i = is_complete_record(type) ? members_and_features(type).count : 0; i--;)
+            if (is_base(&type->members.items[i]))
+                VEC_PUSH(pending, type->members.items[i]);
+    }
+}
+
 bool is_cxx_class(const struct type *record)
 {
     FOR_EACH (member, record->members)

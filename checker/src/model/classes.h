@@ -17,6 +17,10 @@ const struct type *primary_base(const struct type_table *table, const struct typ
 // False if a base that is only declared has slots that we do not see.
 bool knows_all_slots(const struct type_table *table, const struct type *record);
 
+// Adds each base at any depth by name, and appends the virtual ones in the order of their places.
+void list_ancestors(const struct type_table *table, const struct type *record, struct name_map *all,
+                    type_list *virtual_bases);
+
 // Whether C has no such struct, so that baseline format 1 could not hold it.
 bool is_cxx_class(const struct type *record);
 

@@ -154,7 +154,9 @@ void part_find_records(const struct part *part, const char *name, type_list *rec
 {
     CLEANUP(arena_deinit) struct arena arena = {0};
     enum type_kind kind = name_split(name).kind;
-    name = canonical_name(&arena, without_keyword(name));
+    name = without_keyword(name);
+    if (!part_find_types(part, name).count)
+        name = canonical_name(&arena, name);
     CLEANUP(map_deinit) struct map listed = {0};
     FOR_EACH (record, *records)
         *map_slot(&listed, *record) = 1;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "model/classes.h"
 #include "model/spelling.h"
 #include "report/wording.h"
 
@@ -14,6 +15,7 @@ struct frame {
     const char *path;
     uint64_t start, end; // in bits: of the record, and of its members so far
     uint32_t next;
+    bool is_base;
 };
 
 static void add_gap(struct geometry *geometry, enum row_kind kind, unsigned depth, uint64_t start,
@@ -29,18 +31,41 @@ static void add_gap(struct geometry *geometry, enum row_kind kind, unsigned dept
     }
 }
 
+static void add_tail(struct geometry *geometry, const struct frame *frame, unsigned depth)
+{
+    uint64_t end = frame->start + 8 * frame->record->size;
+    CLEANUP(name_map_deinit) struct name_map ancestors = {0};
+    AUTO_VEC type_list virtual_bases = {0};
+    if (frame->record->flags & FLAG_DYNAMIC)
+        list_ancestors(geometry->table, frame->record, &ancestors, &virtual_bases);
+    AUTO_VEC text_buffer names = {0};
+    FOR_EACH (id, virtual_bases)
+        text_printf(&names, "%s %s", names.count ? "," : "virtual base",
+                    record_title(&geometry->arena, type_at(geometry->table, *id)));
+    if (names.count && end >= frame->end)
+        VEC_PUSH(geometry->rows,
+                 (struct row){.kind = ROW_TAIL_PADDING,
+                              .depth = depth,
+                              .bit_offset = frame->end,
+                              .bits = end - frame->end,
+                              .virtual_bases = text_take(&names, &geometry->arena)});
+    else
+        add_gap(geometry, ROW_TAIL_PADDING, depth, frame->end, end);
+}
+
 static struct row *add_member(struct geometry *geometry, struct frame *frame, unsigned depth)
 {
     const struct member *member = &frame->record->members.items[frame->next++];
+    const char *name = member_name(geometry->table, member);
     struct row row = {
         .depth = depth,
         .member = member,
-        .path = member->name,
+        .path = name,
         .bit_offset = frame->start + member->bit_offset,
         .bits = member_bits(geometry->table, member),
     };
-    if (member->name && frame->path)
-        row.path = arena_printf(&geometry->arena, "%s.%s", frame->path, member->name);
+    if (name && frame->path)
+        row.path = arena_printf(&geometry->arena, "%s.%s", frame->path, name);
     add_gap(geometry, ROW_HOLE, depth, frame->end, row.bit_offset);
     frame->end = MAX(frame->end, row.bit_offset + row.bits);
     VEC_PUSH(geometry->rows, row);
@@ -57,14 +82,16 @@ void geometry_init(struct geometry *geometry, const struct type_table *table, ty
         unsigned depth = open - 1;
         struct frame *frame = &frames[depth];
         if (frame->next == frame->record->members.count) {
-            add_gap(geometry, ROW_TAIL_PADDING, depth, frame->end,
-                    frame->start + 8 * frame->record->size);
+            // What lies behind a base is its heir's.
+            if (!frame->is_base)
+                add_tail(geometry, frame, depth);
             open--;
             continue;
         }
         struct row *row = add_member(geometry, frame, depth);
         const struct type *inner = type_resolved(table, row->member->type);
-        if (!is_complete_record(inner) || opening < (row->path ? OPEN_EVERYTHING : OPEN_ANONYMOUS))
+        if (!is_complete_record(inner) || inner->flags & FLAG_STANDARD ||
+            opening < (row->path ? OPEN_EVERYTHING : OPEN_ANONYMOUS))
             continue;
         if (depth == DEEPEST_OPENED || nested_rows > MOST_NESTED_ROWS) {
             geometry->cut_short = true;
@@ -72,8 +99,12 @@ void geometry_init(struct geometry *geometry, const struct type_table *table, ty
         }
         row->opened = true;
         nested_rows += inner->members.count;
-        frames[open++] = (struct frame){inner, row->path ? row->path : frame->path, row->bit_offset,
-                                        row->bit_offset, 0};
+        frames[open++] = (struct frame){inner,
+                                        row->path ? row->path : frame->path,
+                                        row->bit_offset,
+                                        row->bit_offset,
+                                        0,
+                                        is_base(row->member)};
     }
 }
 
@@ -85,7 +116,7 @@ void geometry_deinit(struct geometry *geometry)
 
 const char *record_title(struct arena *arena, const struct type *record)
 {
-    return arena_printf(arena, "%s %s%s", kind_keyword(record->kind),
+    return arena_printf(arena, "%s %s%s", tag_keyword(record),
                         record->flags & FLAG_ANONYMOUS ? "{...} " : "",
                         record->name ? record->name : "{...}");
 }
@@ -93,6 +124,8 @@ const char *record_title(struct arena *arena, const struct type *record)
 const char *spell_member(struct arena *arena, const struct type_table *table,
                          const struct member *member, const char *name)
 {
+    if (member->role == ROLE_BASE)
+        return arena_printf(arena, "base %s", spell_type(arena, table, member->type));
     const char *declaration = spell_declaration(arena, table, member->type, name);
     return member->bit_size ? arena_printf(arena, "%s : %u", declaration, member->bit_size)
                             : declaration;

@@ -13,6 +13,7 @@ struct row {
     bool opened;    // its members follow it
     const struct member *member;
     const char *path;          // as offsetof takes it; NULL for a gap or an anonymous member
+    const char *virtual_bases; // of a tail that holds them, at places that DWARF does not give
     uint64_t bit_offset, bits; // from the start of the outermost record
 };
 

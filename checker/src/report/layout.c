@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "model/classes.h"
 #include "report/colour.h"
 #include "report/digest.h"
 #include "report/wording.h"
@@ -19,6 +20,8 @@ static void append_row(struct geometry *geometry, const struct row *row,
                 (int)(4 * row->depth), "");
     if (row->member)
         append_printable(out, spell_member(arena, geometry->table, row->member, row->member->name));
+    else if (row->virtual_bases)
+        append_printable(out, row->virtual_bases);
     else
         append_coloured(out, style, COLOUR_YELLOW, row->kind == ROW_HOLE ? "(hole)" : "(padding)");
     text_append(out, "\n");
@@ -57,6 +60,17 @@ static void append_totals(struct geometry *geometry, text_buffer *out)
                 geometry->cut_short ? "\n  Too many nested members: some are left out.\n" : "\n");
 }
 
+static void append_vtable(const struct shown_record *record, text_buffer *out)
+{
+    FOR_EACH (method, features_of(type_at(record->table, record->id))) {
+        if (method->role != ROLE_VIRTUAL || method->negative)
+            continue;
+        text_printf(out, "  vtable slot %" PRIu64 ": ", method->value);
+        printable_printf(out, "%s%s\n", method->name,
+                         is_destructor(method) ? "(), and the next" : "");
+    }
+}
+
 static void append_record(const struct shown_record *record, enum opening opening,
                           bool with_cache_lines, const struct report_style *style, text_buffer *out)
 {
@@ -75,11 +89,12 @@ static void append_record(const struct shown_record *record, enum opening openin
         append_row(&geometry, row, style, out);
     }
     append_totals(&geometry, out);
+    append_vtable(record, out);
 }
 
-static const char *member_label(const struct member *member)
+static const char *member_label(const struct type_table *table, const struct member *member)
 {
-    return member->name ? member->name : "(anonymous)";
+    return member_name(table, member) ? member_name(table, member) : "(anonymous)";
 }
 
 struct cost {
@@ -122,7 +137,7 @@ static void append_padding(struct arena *arena, const struct shown_record *recor
         uint64_t bits = costs.items[i].bits;
         text_printf(out, "  %15s %3.0f%%  ", spell_bits(arena, bits),
                     (double)bits * 100 / 8 / (double)padding->limit);
-        printable_printf(out, "%s\n", member_label(costs.items[i].member));
+        printable_printf(out, "%s\n", member_label(record->table, costs.items[i].member));
     }
 }
 
@@ -140,7 +155,7 @@ static void append_suggestion(struct arena *arena, const struct shown_record *re
                 counted(arena, type->size - size, "byte"), type->size, size);
     size_t column = LINE_WIDTH;
     FOR_EACH (member, order) {
-        const char *name = member_label(*member);
+        const char *name = member_label(record->table, *member);
         if (column + strlen(name) + 2 > LINE_WIDTH) {
             text_append(out, "\n   ");
             column = 3;

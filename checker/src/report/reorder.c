@@ -1,6 +1,7 @@
 // Looks for an order of a struct's members that makes it smaller.
 #include <sys/param.h>
 
+#include "model/classes.h"
 #include "report/geometry.h"
 
 struct piece {
@@ -71,6 +72,9 @@ static void arrange(const struct type *record, piece_list *pieces, unsigned stra
 uint64_t suggest_order(const struct type_table *table, const struct type *record,
                        member_list *order)
 {
+    // Its bases and its vptr cannot be moved.
+    if (record->flags & FLAG_DYNAMIC || (record->members.count && is_base(record->members.items)))
+        return record->size;
     AUTO_VEC piece_list pieces = {0};
     FOR_EACH (member, record->members) {
         uint64_t alignment =
