@@ -1,5 +1,7 @@
 #include "compare/compare.h"
 
+#include <elf.h>
+
 #include "compare/declarations.h"
 #include "model/spelling.h"
 
@@ -16,8 +18,11 @@ static void note_unknown_attributes(const struct model_pair *models, struct comp
     if (unknown & UNKNOWN_ALIGNMENT)
         VEC_PUSH(out->limits, "declared alignments were not compared: strict DWARF before version "
                               "5 does not record them");
-    if (unknown & UNKNOWN_CONVENTION)
-        VEC_PUSH(out->limits, "calling conventions were not compared: gcc does not record them");
+    // Only x86 has attributes that choose one.
+    unsigned machine = models->older->architecture.machine;
+    if (unknown & UNKNOWN_CONVENTION && (machine == EM_X86_64 || machine == EM_386))
+        VEC_PUSH(out->limits,
+                 "calling conventions were compared only as far as gcc's locations show them");
 }
 
 static bool both_have(const struct model_pair *models, enum part_kind kind, struct comparison *out)

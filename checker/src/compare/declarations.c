@@ -1,5 +1,6 @@
 #include "compare/declarations.h"
 
+#include "compare/constants.h"
 #include "compare/match.h"
 #include "compare/pairs.h"
 #include "compare/privacy.h"
@@ -35,8 +36,9 @@ static void compare_declared_symbol(struct differ *differ, const struct model_pa
                      is_data(exported) != is_data(successor)))
         return;
     if (!newer) {
-        finding_add(differ->out, RULE_DECLARATION_REMOVED, older->name,
-                    symbol_kind_name(older->kind), NULL);
+        if (!was_unseen(models->older, models->newer, older->name))
+            finding_add(differ->out, RULE_DECLARATION_REMOVED, older->name,
+                        symbol_kind_name(older->kind), NULL);
         return;
     }
     const char *subject = exported ? spell_symbol(differ->arena, exported) : older->name;
@@ -223,6 +225,7 @@ void compare_declarations(struct model_pair *models, struct comparison *out)
     report_unpaired_types(&differ, &differ.newer, &differ.older, differ.new_is_paired);
     FOR_EACH (symbol, newer->symbols)
         if (!part_find_symbol(older, symbol->name) &&
+            !was_unseen(models->older, models->newer, symbol->name) &&
             !(both_have_exports(models) && part_find_symbol(&models->newer->exports, symbol->name)))
             finding_add(out, RULE_DECLARATION_ADDED, symbol->name, NULL,
                         symbol_kind_name(symbol->kind));

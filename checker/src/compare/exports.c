@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "compare/constants.h"
 #include "compare/coverage.h"
 #include "compare/functions.h"
 #include "compare/mangled.h"
@@ -355,7 +356,9 @@ static void report_additions(struct export_diff *diff)
     bool judged = diff->models->newer->headers.present || !diff->models->older->headers.present;
     for (size_t i = 0; i < newer->symbols.count; i++) {
         const struct symbol *symbol = &newer->symbols.items[i];
-        if (!diff->is_successor[i] && !is_dispensable(&diff->differ.newer, symbol) &&
+        if (!diff->is_successor[i] &&
+            !was_unseen(diff->models->older, diff->models->newer, symbol->name) &&
+            !is_dispensable(&diff->differ.newer, symbol) &&
             is_public(diff, diff->models->newer, symbol) &&
             (judged || !part_find_symbol(older, symbol->name)))
             report_symbol(diff, RULE_SYMBOL_ADDED, symbol, NULL, plain_kind(symbol));

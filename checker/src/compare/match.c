@@ -1,10 +1,10 @@
 #include "compare/match.h"
 
-#include <elf.h>
 #include <inttypes.h>
 #include <sys/param.h>
 
 #include "compare/realignment.h"
+#include "compare/representation.h"
 #include "compare/tags.h"
 #include "model/classes.h"
 #include "model/spelling.h"
@@ -57,18 +57,6 @@ static bool is_integer(const struct type *type, enum usage usage)
            (type->encoding == ENCODING_BOOLEAN && usage == USE_BIT_FIELD);
 }
 
-// Floats of one size can differ in format: x87 or double-double against IEEE, and bfloat16.
-static bool has_unusual_format(const struct architecture *architecture, const struct type *type)
-{
-    unsigned machine = architecture ? architecture->machine : EM_NONE;
-    if (machine == EM_X86_64 || machine == EM_386)
-        return strstr(type->name, "long double") || strstr(type->name, "64x") ||
-               strstr(type->name, "80") || strstr(type->name, "bf16");
-    if (machine == EM_PPC64 || machine == EM_PPC)
-        return type->size > 8 && (strstr(type->name, "long double") || strstr(type->name, "ibm"));
-    return strstr(type->name, "bf16");
-}
-
 // Whoever reads a _Bool relies on its being 0 or 1. Only in a call is it known who that is.
 static enum change compare_with_boolean(const struct walk *walk, bool became_boolean)
 {
@@ -98,9 +86,7 @@ static enum change compare_scalars(const struct walk *walk, const struct type *o
         return CHANGE_REPRESENTATION;
     if (same_text(older->name, newer->name))
         return CHANGE_NONE;
-    const struct architecture *architecture = walk->differ->architecture;
-    bool differs = older->encoding == ENCODING_OTHER || has_unusual_format(architecture, older) !=
-                                                            has_unusual_format(architecture, newer);
+    bool differs = older->encoding == ENCODING_OTHER || formats_differ(walk->differ, older, newer);
     return differs ? CHANGE_REPRESENTATION : CHANGE_NONE;
 }
 
@@ -255,6 +241,26 @@ static enum change compare_with_void(const struct walk *walk, const struct type 
                : CHANGE_POINTEE;
 }
 
+static bool is_array_of_one(const struct type *type)
+{
+    return is_plain_array(type) && type->length == 1;
+}
+
+// An array of one has the bytes of its element. True if one side stepped into its array.
+static bool unwrap_array_of_one(struct walk *walk)
+{
+    const struct type *older = type_resolved(walk->differ->older.table, walk->older),
+                      *newer = type_resolved(walk->differ->newer.table, walk->newer);
+    if (is_array_of_one(older) && !is_plain_array(newer) && newer->size)
+        walk->older = older->target;
+    else if (is_array_of_one(newer) && !is_plain_array(older) && older->size)
+        walk->newer = newer->target;
+    else
+        return false;
+    note(walk, CHANGE_SPELLING);
+    return true;
+}
+
 // Compares one level. True if the walk goes on to the targets.
 static bool match_level(struct walk *walk)
 {
@@ -303,7 +309,11 @@ enum change match_types(struct differ *differ, struct site site, type_id older, 
 {
     struct walk walk = {
         .differ = differ, .site = site, .older = older, .newer = newer, .usage = usage};
-    while (!stops_at_typedef(&walk) && match_level(&walk)) {
+    while (!stops_at_typedef(&walk)) {
+        if (unwrap_array_of_one(&walk))
+            continue;
+        if (!match_level(&walk))
+            break;
         walk.older = type_at(differ->older.table, walk.older)->target;
         walk.newer = type_at(differ->newer.table, walk.newer)->target;
     }

@@ -9,6 +9,7 @@
 #include "compare/patterns.h"
 #include "compare/privacy.h"
 #include "compare/realignment.h"
+#include "compare/representation.h"
 #include "compare/resize.h"
 #include "compare/tags.h"
 #include "model/classes.h"
@@ -127,6 +128,9 @@ static void compare_partners(struct record_diff *diff, const struct field *older
     bool resized = older->end - older->start != newer->end - newer->start;
     enum change change = match_types(differ, site, older->type, newer->type,
                                      bit_field ? USE_BIT_FIELD : USE_BY_VALUE);
+    if (bit_field && !resized &&
+        bit_field_changes_sign(differ, older->type, newer->type, older->end - older->start))
+        change = CHANGE_REPRESENTATION;
     if (change == CHANGE_REPRESENTATION && !resized && is_reserved_space(differ, older))
         change = CHANGE_SPELLING;
     if (bit_field && resized && change != CHANGE_REPRESENTATION)

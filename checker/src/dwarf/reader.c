@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include "dwarf/conventions.h"
 #include "dwarf/coverage.h"
 #include "dwarf/cxx_roots.h"
 #include "dwarf/cxx_symbols.h"
@@ -230,6 +231,7 @@ bool dwarf_read(const struct elf_file *file, const struct dwarf_request *request
     if (part->measured & MEASURED_CXX && part->unknown & UNKNOWN_CONVENTION)
         part->unknown |= UNKNOWN_ABSTRACT; // gcc says neither
     link_part(&reading);
+    deduce_conventions(part, &file->architecture, &reading.definitions);
     settle_source_classes(&reading);
     return true;
 }
