@@ -86,6 +86,8 @@ bench: build/abigate core packages-bench ## Time the checker beside its peers, a
 	@$(MAKE) checker-bench
 	@for script in core-fixes/bench/*.sh; do echo "== $$script"; bash "$$script" || exit; done
 
+oracle: packages
+
 lint: build/abigate packages core ## Run clang-format, clang-tidy and shellcheck
 	@ci/lint $(CHECKER_CPPFLAGS)
 
