@@ -1,48 +1,145 @@
 #include "compare/program.h"
 
-#include <inttypes.h>
-
+#include "compare/linkage.h"
 #include "model/spelling.h"
 
 enum { NAMES_IN_MESSAGE = 3 };
 
-// A reference with a version takes that version, or a symbol that has none. One without takes the
-// library's first version, since it was linked before there were any, or else the default.
-static const struct dynamic_symbol *find_definition(const struct linkage *library,
-                                                    const struct symbol *wanted)
+struct checker {
+    const struct process_image *image;
+    struct loading_check *check;
+    struct comparison *comparison;
+    struct arena *arena;
+};
+
+static const char *path_of(const struct checker *checker, const struct loaded_file *file)
 {
-    const struct dynamic_symbol *fallback = NULL;
-    for (uint32_t next = name_map_get(&library->definitions, wanted->name); next;) {
-        const struct dynamic_symbol *found = &library->symbols.items[next - 1];
-        if (same_text(found->symbol.version, wanted->version) ||
-            (!wanted->version && found->in_first_version))
-            return found;
-        if (!found->symbol.old_version && (!wanted->version || !found->symbol.version))
-            fallback = found;
-        next = found->next_definition;
+    const struct dependency *origin = image_origin(checker->image, file);
+    return origin ? origin->path : file->linkage->path;
+}
+
+// NULL for the program.
+static const char *path_of_user(const struct checker *checker, const struct dependency *dependency)
+{
+    uint32_t number = dependency->loaded_by;
+    return number ? checker->image->dependencies.items[number - 1].path : NULL;
+}
+
+static const char *path_of_importer(const struct checker *checker, const struct loaded_file *file)
+{
+    return file->dependency ? path_of(checker, file) : NULL;
+}
+
+// `user` is NULL for the program.
+static const char *name_user(const struct checker *checker, const char *user)
+{
+    if (checker->check->is_anonymous)
+        return "A program or its library";
+    return user ? user : checker->image->program->path;
+}
+
+struct change {
+    enum rule_id rule;
+    const char *subject, *old_value, *new_value;
+};
+
+// `predicate` is what the finding's sentence says of `user`.
+static struct finding *report(struct checker *checker, struct change change, const char *user,
+                              const char *predicate)
+{
+    struct arena *arena = checker->arena;
+    struct finding *finding =
+        finding_add(checker->comparison, change.rule, arena_string(arena, change.subject),
+                    arena_string(arena, change.old_value), arena_string(arena, change.new_value));
+    finding->detail = arena_printf(arena, "%s %s.", name_user(checker, user), predicate);
+    finding->path = checker->check->is_anonymous ? arena_string(arena, user) : NULL;
+    return finding;
+}
+
+static bool is_part_of_glibc(const struct process_image *image, const char *name)
+{
+    FOR_EACH (file, image->scope)
+        FOR_EACH (need, file->linkage->version_needs)
+            if (starts_with(need->version, "GLIBC_") && same_text(need->file, name))
+                return true;
+    return false;
+}
+
+static void check_missing(struct checker *checker, const struct dependency *dependency)
+{
+    const char *name = dependency->name, *user = path_of_user(checker, dependency);
+    if (dependency->source == SOURCE_NONE && is_part_of_glibc(checker->image, name)) {
+        // Every symbol of glibc has a version, so none of the others can be from there.
+        VEC_PUSH(checker->comparison->limits,
+                 arena_printf(checker->arena,
+                              "no %s for this architecture was found, so its symbols were "
+                              "not looked up",
+                              name));
+        return;
     }
-    return fallback;
+    checker->check->unknown_provider = name;
+    if (dependency->source == SOURCE_REMOVED || checker->check->misses_nothing)
+        report(
+            checker, (struct change){RULE_LIBRARY_REMOVED, name, name, NULL}, user,
+            dependency->path
+                ? "needs it, and only the old release has it"
+                : "needs it, and it is neither among the new libraries nor where the loader looks");
+    else
+        VEC_PUSH(checker->comparison->unchecked,
+                 arena_printf(checker->arena,
+                              "%s needs %s, which was not found; name it too, or set "
+                              "LD_LIBRARY_PATH",
+                              name_user(checker, user), name));
 }
 
-static bool try_provider(struct binding *binding, const struct linkage *library)
+static void check_found(struct checker *checker, const struct dependency *dependency)
 {
-    binding->definition = library ? find_definition(library, &binding->import->symbol) : NULL;
-    binding->provider = binding->definition ? library : NULL;
-    return binding->provider;
+    struct arena *arena = checker->arena;
+    const struct linkage *library = dependency->library, *program = checker->image->program;
+    const char *name = dependency->name, *user = path_of_user(checker, dependency);
+    if (!same_architecture(&library->architecture, &program->architecture))
+        finding_add(checker->comparison, RULE_ARCHITECTURE_CHANGED, name,
+                    architecture_name(arena, &program->architecture),
+                    architecture_name(arena, &library->architecture));
+    else if (dependency->source == SOURCE_RENAMED)
+        report(checker, (struct change){RULE_SONAME_CHANGED, name, name, library->soname}, user,
+               arena_printf(arena, "asks for %s", name));
+    if (dependency->set_aside)
+        VEC_PUSH(checker->comparison->limits,
+                 arena_printf(arena,
+                              "%s was checked, but DT_RPATH leads the loader to %s unless that is "
+                              "replaced",
+                              dependency->path, dependency->set_aside));
 }
 
-static void bind_file(const struct process_image *image, const struct linkage *file, bool given,
-                      binding_list *bindings)
+static void check_dependency(struct checker *checker, const struct dependency *dependency)
 {
-    FOR_EACH (import, file->symbols) {
-        if (!import->imported)
-            continue;
-        struct binding binding = {.importer = file, .import = import, .importer_is_given = given};
-        if (import->copied || !try_provider(&binding, image->program))
-            FOR_EACH (dependency, image->dependencies)
-                if (try_provider(&binding, dependency->library))
-                    break;
-        VEC_PUSH(*bindings, binding);
+    switch (dependency->source) {
+    case SOURCE_NONE:
+    case SOURCE_REMOVED:
+        check_missing(checker, dependency);
+        break;
+    case SOURCE_REFUSED:
+        checker->check->unknown_provider = dependency->name;
+        report(
+            checker,
+            (struct change){RULE_LIBRARY_UNLOADABLE, dependency->name, "library", dependency->path},
+            path_of_user(checker, dependency),
+            arena_printf(checker->arena, "needs it, and the loader stops at that file, which %s",
+                         dependency->problem));
+        break;
+    case SOURCE_DAMAGED:
+        checker->check->unknown_provider = dependency->name;
+        VEC_PUSH(checker->comparison->unchecked,
+                 arena_printf(checker->arena, "the loader would take %s: %s", dependency->path,
+                              dependency->problem));
+        break;
+    case SOURCE_SEARCH:
+    case SOURCE_BUNDLED:
+    case SOURCE_GIVEN:
+    case SOURCE_RENAMED:
+        check_found(checker, dependency);
+        break;
     }
 }
 
@@ -50,68 +147,6 @@ static bool is_usable(const struct process_image *image, const struct linkage *l
 {
     return library && library != image->program &&
            same_architecture(&library->architecture, &image->program->architecture);
-}
-
-void bind_imports(const struct process_image *image, binding_list *bindings)
-{
-    bind_file(image, image->program, false, bindings);
-    FOR_EACH (dependency, image->dependencies)
-        if (is_usable(image, dependency->library))
-            bind_file(image, dependency->library, dependency->given, bindings);
-}
-
-struct checker {
-    const struct process_image *image;
-    const model_list *older;
-    struct comparison *comparison;
-    struct name_map by_name;      // 1 + a place among the dependencies
-    struct name_map glibc;        // the names of the C library's parts
-    const char *unknown_provider; // what might define a symbol that nothing else does
-    string_list undecided;
-};
-
-static const struct dependency *dependency_named(const struct checker *checker, const char *name)
-{
-    uint32_t place = name ? name_map_get(&checker->by_name, name) : 0;
-    return place ? &checker->image->dependencies.items[place - 1] : NULL;
-}
-
-static void note_glibc_parts(struct checker *checker, const struct linkage *file)
-{
-    FOR_EACH (need, file->version_needs)
-        if (starts_with(need->version, "GLIBC_"))
-            name_map_entry(&checker->glibc, need->file)->value = 1;
-}
-
-static void check_dependency(struct checker *checker, const struct dependency *dependency)
-{
-    struct comparison *comparison = checker->comparison;
-    struct arena *arena = &comparison->arena;
-    const struct linkage *library = dependency->library, *program = checker->image->program;
-    const char *user = dependency->needed_by->path;
-    if (!library && name_map_get(&checker->glibc, dependency->name)) {
-        // Every symbol of glibc has a version, so none of the others can be from there.
-        VEC_PUSH(comparison->limits,
-                 arena_printf(arena,
-                              "no %s for this architecture was found, so its symbols were "
-                              "not looked up",
-                              dependency->name));
-    } else if (!library) {
-        checker->unknown_provider = dependency->name;
-        VEC_PUSH(comparison->unchecked,
-                 arena_printf(arena,
-                              "%s needs %s, which was not found; name it too, or set "
-                              "LD_LIBRARY_PATH",
-                              user, dependency->name));
-    } else if (!same_architecture(&library->architecture, &program->architecture)) {
-        finding_add(comparison, RULE_ARCHITECTURE_CHANGED, dependency->name,
-                    architecture_name(arena, &program->architecture),
-                    architecture_name(arena, &library->architecture));
-    } else if (dependency->renamed) {
-        finding_add(comparison, RULE_SONAME_CHANGED, dependency->name, dependency->name,
-                    library->soname)
-            ->detail = arena_printf(arena, "%s asks for %s.", user, dependency->name);
-    }
 }
 
 static bool defines_version(const struct linkage *library, const char *version)
@@ -122,134 +157,155 @@ static bool defines_version(const struct linkage *library, const char *version)
     return false;
 }
 
-static void check_versions(struct checker *checker, const struct linkage *file)
+static void check_versions(struct checker *checker, const struct loaded_file *file)
 {
-    struct comparison *comparison = checker->comparison;
-    FOR_EACH (need, file->version_needs) {
-        const struct dependency *dependency = dependency_named(checker, need->file);
+    FOR_EACH (need, file->linkage->version_needs) {
+        const struct dependency *dependency = image_dependency(checker->image, need->file);
         const struct linkage *library = dependency ? dependency->library : NULL;
         if (need->weak || !is_usable(checker->image, library) ||
             defines_version(library, need->version))
             continue;
-        const char *fact = arena_printf(&comparison->arena, "%s needs version %s from %s",
-                                        file->path, need->version, library->path);
+        const char *user = path_of_importer(checker, file);
+        const char *fact = arena_printf(checker->arena, "needs version %s from %s", need->version,
+                                        dependency->path);
         // The loader forgives a library that defines no versions, provided that it uses some.
         if (!library->versions.count && library->has_version_table)
-            VEC_PUSH(comparison->limits,
-                     arena_printf(&comparison->arena,
-                                  "%s, which has no versions; the loader warns, and goes on",
-                                  fact));
+            VEC_PUSH(checker->comparison->limits,
+                     arena_printf(checker->arena,
+                                  "%s %s, which has no versions; the loader warns, and goes on",
+                                  name_user(checker, user), fact));
         else
-            finding_add(comparison, RULE_VERSION_REMOVED, need->version, need->version, NULL)
-                ->detail = arena_printf(&comparison->arena, "%s.", fact);
+            report(checker,
+                   (struct change){RULE_VERSION_REMOVED, need->version, need->version, NULL}, user,
+                   fact);
     }
 }
 
-static bool was_in_old_library(const struct checker *checker, const char *name)
+static struct finding *report_import(struct checker *checker, const struct binding *binding,
+                                     struct change change, const char *predicate)
 {
-    FOR_EACH (model, *checker->older)
-        if (part_find_symbol(&(*model)->exports, name))
-            return true;
-    return false;
+    const struct dynamic_symbol *import = binding->import;
+    change.subject = import->version
+                         ? arena_printf(checker->arena, "%s@%s", import->name, import->version)
+                         : import->name;
+    return report(checker, change, path_of_importer(checker, binding->importer), predicate);
 }
 
-static const char *spell_import(struct arena *arena, const struct dynamic_symbol *import)
+// The library's own finding says it all.
+static bool went_with_its_library(const struct checker *checker, const struct old_library *old)
 {
-    const struct symbol *symbol = &import->symbol;
-    return symbol->version ? arena_printf(arena, "%s@%s", symbol->name, symbol->version)
-                           : symbol->name;
+    const struct dependency *dependency = image_dependency(checker->image, old->name);
+    return dependency && !dependency->library;
 }
 
 static void check_unbound(struct checker *checker, const struct binding *binding)
 {
-    struct arena *arena = &checker->comparison->arena;
     const struct dynamic_symbol *import = binding->import;
-    const struct dependency *source = dependency_named(checker, import->version_file);
     // An unresolved weak reference is NULL, but a copy would be left without its contents.
-    if ((import->symbol.weak && !import->copied) || (source && !source->library))
+    if (import->weak && !import->copied)
         return;
-    if (!source && checker->unknown_provider && !was_in_old_library(checker, import->symbol.name)) {
-        VEC_PUSH(checker->undecided, import->symbol.name);
+    const struct version_need *needs = binding->importer->linkage->version_needs.items;
+    const struct dependency *source =
+        import->version_need
+            ? image_dependency(checker->image, needs[import->version_need - 1].file)
+            : NULL;
+    const struct old_library *old = old_release_find(checker->check->older, import->name, NULL);
+    if (source ? !source->library : old && went_with_its_library(checker, old))
         return;
+    if (!source && !old && checker->check->unknown_provider)
+        VEC_PUSH(checker->check->undecided, import->name);
+    else
+        report_import(
+            checker, binding,
+            (struct change){RULE_SYMBOL_REMOVED, .old_value = symbol_kind_name(import->kind)},
+            "uses it, and no library that is loaded defines it");
+}
+
+// A library that was bound to its own object before has not changed.
+static bool was_self_bound(const struct checker *checker, const struct dependency *provider,
+                           const char *name)
+{
+    const struct old_library *old = old_release_find(checker->check->older, name, provider->name);
+    return old && part_find_symbol(old->names, name)->self_bound;
+}
+
+static void check_copy(struct checker *checker, const struct binding *binding)
+{
+    struct arena *arena = checker->arena;
+    const struct dynamic_symbol *copy = binding->import, *object = binding->definition;
+    const struct dependency *provider = image_origin(checker->image, binding->provider);
+    if (copy->size != object->size) {
+        const char *size = spell_integer(arena, copy->size, false);
+        report_import(checker, binding,
+                      (struct change){RULE_OBJECT_SIZE_CHANGED, .old_value = size,
+                                      .new_value = spell_integer(arena, object->size, false)},
+                      arena_printf(arena, "holds a copy of %s bytes", size))
+            ->unit = "bytes";
+    } else if (!provider || object->read_only) {
+        return;
+    } else if (is_given(provider)
+                   ? object->self_bound && !was_self_bound(checker, provider, copy->name)
+                   : object->protected) {
+        report_import(checker, binding,
+                      (struct change){RULE_OBJECT_BECAME_PROTECTED, .old_value = "default",
+                                      .new_value = object->protected ? "protected" : "self-bound"},
+                      arena_printf(arena, "holds a copy, which %s will not use", provider->path));
+    } else if (is_given(provider) && copy->read_only && object->looked_up &&
+               !is_compiler_made_constant(copy->name)) {
+        report_import(
+            checker, binding,
+            (struct change){RULE_OBJECT_BECAME_WRITABLE, .old_value = "read-only object",
+                            .new_value = "object"},
+            arena_printf(arena, "holds a read-only copy, to which %s may write", provider->path));
     }
-    finding_add(checker->comparison, RULE_SYMBOL_REMOVED, spell_import(arena, import),
-                symbol_kind_name(import->symbol.kind), NULL)
-        ->detail = arena_printf(arena, "%s uses it, and no library that is loaded defines it.",
-                                binding->importer->path);
 }
 
 static void check_bound(struct checker *checker, const struct binding *binding)
 {
-    struct comparison *comparison = checker->comparison;
-    struct arena *arena = &comparison->arena;
-    const struct symbol *wanted = &binding->import->symbol, *found = &binding->definition->symbol;
-    const char *user = binding->importer->path, *name = spell_import(arena, binding->import);
-    bool kinds_known = wanted->kind != SYMBOL_LABEL && found->kind != SYMBOL_LABEL;
-    if (wanted->kind != found->kind &&
-        (kinds_known || wanted->kind == SYMBOL_TLS || found->kind == SYMBOL_TLS)) {
-        finding_add(comparison, RULE_SYMBOL_KIND_CHANGED, name, symbol_kind_name(wanted->kind),
-                    symbol_kind_name(found->kind))
-            ->detail = arena_printf(arena, "%s uses it as the former, and finds it in %s.", user,
-                                    binding->provider->path);
-    } else if (binding->import->copied && wanted->size != found->size) {
-        struct finding *finding = finding_add(comparison, RULE_OBJECT_SIZE_CHANGED, name,
-                                              arena_printf(arena, "%" PRIu64, wanted->size),
-                                              arena_printf(arena, "%" PRIu64, found->size));
-        finding->unit = "bytes";
-        finding->detail =
-            arena_printf(arena, "%s holds a copy of %" PRIu64 " bytes.", user, wanted->size);
-    } else if (binding->import->copied && found->protected) {
-        finding_add(comparison, RULE_OBJECT_BECAME_PROTECTED, name, "default", "protected")
-            ->detail = arena_printf(arena, "%s holds a copy, which %s will not use.", user,
-                                    binding->provider->path);
-    }
+    enum symbol_kind wanted = binding->import->kind, found = binding->definition->kind;
+    bool kinds_known = wanted != SYMBOL_LABEL && found != SYMBOL_LABEL;
+    if (wanted != found && (kinds_known || wanted == SYMBOL_TLS || found == SYMBOL_TLS))
+        report_import(checker, binding,
+                      (struct change){RULE_SYMBOL_KIND_CHANGED,
+                                      .old_value = symbol_kind_name(wanted),
+                                      .new_value = symbol_kind_name(found)},
+                      arena_printf(checker->arena, "uses it as the former, and finds it in %s",
+                                   path_of(checker, binding->provider)));
+    else if (binding->import->copied)
+        check_copy(checker, binding);
 }
 
-static void report_undecided(struct checker *checker)
+const char *describe_undecided(struct arena *arena, const struct loading_check *check)
 {
-    size_t count = checker->undecided.count;
-    if (!count)
-        return;
+    size_t count = check->undecided.count;
     AUTO_VEC text_buffer text = {0};
     for (size_t i = 0; i < count && i < NAMES_IN_MESSAGE; i++)
-        text_printf(&text, "%s%s", i ? ", " : "", checker->undecided.items[i]);
+        text_printf(&text, "%s%s", i ? ", " : "", source_name_of(arena, check->undecided.items[i]));
     if (count > NAMES_IN_MESSAGE)
         text_printf(&text, " and %zu more", count - NAMES_IN_MESSAGE);
-    text_printf(&text, ": defined by no library here, but perhaps by %s; --old shows whether %s",
-                checker->unknown_provider, "the old library did");
-    VEC_PUSH(checker->comparison->unchecked, text_take(&text, &checker->comparison->arena));
+    text_printf(&text, ": defined by no library here, but perhaps by %s", check->unknown_provider);
+    if (!check->older->libraries.count)
+        text_append(&text, "; --old shows whether the old library did");
+    return text_take(&text, arena);
 }
 
 void check_loading(const struct process_image *image, const binding_list *bindings,
-                   const model_list *older, struct comparison *comparison)
+                   struct loading_check *check, struct comparison *comparison)
 {
-    struct checker checker = {.image = image, .older = older, .comparison = comparison};
-    if (!image->program->is_program)
-        checker.unknown_provider = "the program that loads this library";
-    note_glibc_parts(&checker, image->program);
-    FOR_EACH (dependency, image->dependencies) {
-        name_map_entry(&checker.by_name, dependency->name)->value =
-            (uint32_t)(dependency - image->dependencies.items) + 1;
-        if (dependency->library)
-            note_glibc_parts(&checker, dependency->library);
-    }
-
-    check_versions(&checker, image->program);
-    FOR_EACH (dependency, image->dependencies) {
+    struct checker checker = {image, check, comparison, &comparison->arena};
+    check->undecided.count = 0;
+    check->unknown_provider =
+        image->program->is_program ? NULL : "the program that loads this library";
+    FOR_EACH (dependency, image->dependencies)
         check_dependency(&checker, dependency);
-        if (is_usable(image, dependency->library))
-            check_versions(&checker, dependency->library);
-    }
+    FOR_EACH (file, image->scope)
+        check_versions(&checker, file);
+    comparison->checked_by_name += image->program->imports.count;
     FOR_EACH (binding, *bindings) {
-        comparison->checked_by_name += binding->importer == image->program;
         if (binding->provider)
             check_bound(&checker, binding);
         else
             check_unbound(&checker, binding);
     }
-    report_undecided(&checker);
     comparison_sort(comparison);
-    name_map_deinit(&checker.by_name);
-    name_map_deinit(&checker.glibc);
-    free(checker.undecided.items);
 }

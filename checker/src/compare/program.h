@@ -6,35 +6,47 @@
 
 // An import, and where the loader would find it.
 struct binding {
-    const struct linkage *importer;
+    const struct loaded_file *importer;
     const struct dynamic_symbol *import;
-    const struct linkage *provider; // NULL if nothing defines it
+    const struct loaded_file *provider; // NULL if nothing defines it
     const struct dynamic_symbol *definition;
-    bool importer_is_given; // so it is new, and was not built against the old libraries
 };
 
 typedef VEC(struct binding) binding_list;
-typedef VEC(const struct model *) model_list;
 
 void bind_imports(const struct process_image *image, binding_list *bindings);
 
-// Adds what the loader would refuse or get wrong. The old libraries, if any, tell where a missing
-// symbol came from. The image and the models must outlive the comparison.
+// A library that programs were built against.
+struct old_library {
+    const char *name;         // that programs ask for
+    const struct part *names; // its exports, perhaps without types
+};
+
+struct old_release {
+    VEC(struct old_library) libraries;
+    struct name_map by_name, by_symbol; // 1 + the index of the first library that has it
+};
+
+void old_release_add(struct old_release *release, const char *name, const struct part *names);
+void old_release_deinit(struct old_release *release);
+// The old library that had the symbol, preferably the one called `name`, which may be NULL.
+const struct old_library *old_release_find(const struct old_release *release, const char *symbol,
+                                           const char *name);
+
+struct loading_check {
+    const struct old_release *older; // which tells where a missing symbol came from
+    bool misses_nothing;             // so a library that is not found is a break
+    // For findings that many programs share: they do not name the program, and their `path` is the
+    // library that is affected, if that is not the program itself.
+    bool is_anonymous;
+
+    // Results: the symbols that nothing defines, and what else might.
+    string_list undecided;
+    const char *unknown_provider;
+};
+
+// Adds what the loader would refuse or get wrong. The strings of the findings are the comparison's.
 void check_loading(const struct process_image *image, const binding_list *bindings,
-                   const model_list *older, struct comparison *comparison);
-
-// Whether the program uses a symbol of `older` that `provider` now defines.
-bool provider_replaces(const binding_list *bindings, const struct model *older,
-                       const struct linkage *provider);
-
-// Adds the changes to such symbols and to their types. Follows check_loading, and leaves to it
-// what it has judged. `newer` is the model of `provider`.
-void compare_used_symbols(const binding_list *bindings, const struct model *older,
-                          const struct linkage *provider, const struct model *newer,
-                          const struct compare_options *options, struct comparison *comparison);
-
-// Adds the constants and enumerators that changed between the two models' headers. Any program may
-// hold their values.
-void compare_compiled_in_values(const struct model *older, const struct model *newer,
-                                const struct compare_options *options,
-                                struct comparison *comparison);
+                   struct loading_check *check, struct comparison *comparison);
+// A sentence on the symbols that the check left undecided.
+const char *describe_undecided(struct arena *arena, const struct loading_check *check);

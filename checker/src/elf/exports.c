@@ -1,7 +1,8 @@
 // The exports part before it has types: soname, versions and symbols.
 #include <gelf.h>
 
-#include "elf/symbol_table.h"
+#include "elf/self_binding.h"
+#include "model/spelling.h"
 
 enum { VERSION_INDEX_MASK = 0x7fff, VERSION_HIDDEN = 0x8000 };
 
@@ -125,10 +126,10 @@ static struct symbol to_symbol(struct part *exports, const struct elf_symbol *en
 {
     struct symbol symbol = {
         .name = types_intern(&exports->table, entry->name),
-        .weak = entry->binding == STB_WEAK,
+        .weak = entry->binding == STB_WEAK || entry->binding == STB_GNU_UNIQUE,
         .protected = entry->visibility == STV_PROTECTED,
         .read_only = entry->read_only,
-        .relocated = entry->relocated,
+        .relocated = entry->looked_up,
         .kind = entry->type == STT_FUNC        ? SYMBOL_FUNCTION
                 : entry->type == STT_GNU_IFUNC ? SYMBOL_IFUNC
                 : entry->type == STT_TLS       ? SYMBOL_TLS
@@ -163,6 +164,8 @@ static bool add_dynamic_symbols(struct export_reader *reader, struct error *erro
     if (!elf_read_symbol_table(reader->file, SHT_DYNSYM, &entries, error) ||
         !elf_mark_relocated(reader->file, &entries, error))
         return false;
+    elf_mark_looked_up(&entries);
+    bool sees_references = reader->is_program || elf_mark_reached_directly(reader->file, &entries);
     for (size_t i = 0; i < entries.count; i++) {
         const struct elf_symbol *entry = &entries.items[i];
         if (entry->relocated_in_place)
@@ -177,6 +180,10 @@ static bool add_dynamic_symbols(struct export_reader *reader, struct error *erro
         // -Bsymbolic parts the library from a program's copy, as protected visibility does.
         symbol.protected |=
             reader->binds_to_itself && symbol.kind == SYMBOL_OBJECT && !symbol.read_only;
+        // Where the code cannot be read, an object that the library never uses looks the same.
+        symbol.self_bound = is_writable_object(entry) &&
+                            (entry->looked_up ? reader->binds_to_itself
+                                              : entry->reached_directly || !sees_references);
         if (version) {
             symbol.version = reader->exports->versions.items[version - 1];
             symbol.old_version = index & VERSION_HIDDEN;
@@ -222,12 +229,45 @@ static bool add_global_symbols(struct export_reader *reader, struct error *error
     return true;
 }
 
+static bool is_writable(const struct symbol *symbol)
+{
+    return is_data(symbol) && symbol->size && !symbol->read_only;
+}
+
+static uint64_t place_of(const struct symbol *symbol)
+{
+    return 2 * symbol->address + (symbol->kind == SYMBOL_TLS);
+}
+
+// An object goes by the first of its names, whatever their order in the file.
+static void name_shared_storage(struct part *exports)
+{
+    CLEANUP(map_deinit) struct map name_counts = {0}, firsts = {0};
+    struct symbol *symbols = exports->symbols.items;
+    FOR_EACH (symbol, exports->symbols) {
+        if (!is_writable(symbol))
+            continue;
+        exports->measured |= MEASURED_BINDING;
+        ++*map_slot(&name_counts, place_of(symbol));
+        uint32_t *first = map_slot(&firsts, place_of(symbol));
+        int order = *first ? strcmp(symbol->name, symbols[*first - 1].name) : -1;
+        if ((order ? order : compare_text(symbol->version, symbols[*first - 1].version)) < 0)
+            *first = (uint32_t)(symbol - symbols) + 1;
+    }
+    FOR_EACH (symbol, exports->symbols)
+        if (is_writable(symbol) && map_get(&name_counts, place_of(symbol)) > 1)
+            symbol->storage = spell_symbol(&exports->table.arena,
+                                           &symbols[map_get(&firsts, place_of(symbol)) - 1]);
+}
+
 static bool read_exports(struct export_reader *reader, struct error *error)
 {
     if (!read_sections(reader, error) || !add_dynamic_symbols(reader, error))
         return false;
-    if (reader->has_dynamic_symbols && !reader->is_program)
+    if (reader->has_dynamic_symbols && !reader->is_program) {
+        name_shared_storage(reader->exports);
         return true;
+    }
     drop_copied_objects(reader);
     if (!reader->exports->symbols.count && !add_global_symbols(reader, error))
         return false;

@@ -2,7 +2,7 @@
 
 #include <gelf.h>
 
-#include "elf/symbol_table.h"
+#include "elf/self_binding.h"
 
 enum { VERSION_INDEX_MASK = 0x7fff, VERSION_HIDDEN = 0x8000, FIRST_VERSION = VER_NDX_GLOBAL + 1 };
 
@@ -11,14 +11,39 @@ struct import_reader {
     struct linkage *linkage;
     elf_symbol_list entries;
     Elf_Data *version_indexes;
+    const char *strings; // in the file
+    size_t strings_size;
     struct map defined_versions, needed_versions; // from an index to 1 + a place in the linkage
 };
+
+// One copy of the whole table takes less time and room than one of each name.
+static void copy_strings(struct import_reader *reader)
+{
+    for (struct elf_section section = {0}; elf_next_section(&reader->file, &section);) {
+        Elf_Data *data = section.type == SHT_DYNSYM
+                             ? elf_getdata(elf_getscn(reader->file.elf, section.link), NULL)
+                             : NULL;
+        if (data && data->d_buf) {
+            reader->strings = data->d_buf;
+            reader->strings_size = data->d_size;
+        }
+    }
+    reader->linkage->strings = allocate(reader->strings_size + 1, 1);
+    if (reader->strings)
+        memcpy(reader->linkage->strings, reader->strings, reader->strings_size);
+}
+
+// NULL for a string from another table.
+static const char *copy_of(const struct import_reader *reader, const char *string)
+{
+    size_t offset = (uintptr_t)string - (uintptr_t)reader->strings;
+    return string && offset < reader->strings_size ? reader->linkage->strings + offset : NULL;
+}
 
 static const char *string_at(const struct import_reader *reader, const struct elf_section *section,
                              size_t offset)
 {
-    return arena_string(&reader->linkage->arena,
-                        elf_strptr(reader->file.elf, section->link, offset));
+    return copy_of(reader, elf_strptr(reader->file.elf, section->link, offset));
 }
 
 static bool read_dynamic(struct import_reader *reader, const struct elf_section *section,
@@ -36,9 +61,17 @@ static bool read_dynamic(struct import_reader *reader, const struct elf_section 
             VEC_PUSH(linkage->needed, NULL);
             text = &VEC_LAST(linkage->needed);
         }
+        if (entry.d_tag == DT_FILTER || entry.d_tag == DT_AUXILIARY) {
+            VEC_PUSH(linkage->filtees, (struct filtee){.optional = entry.d_tag == DT_AUXILIARY});
+            text = &VEC_LAST(linkage->filtees).name;
+        }
         if (text && !(*text = string_at(reader, section, entry.d_un.d_val)))
             return false;
         linkage->is_program |= entry.d_tag == DT_DEBUG;
+        linkage->is_symbolic |= entry.d_tag == DT_SYMBOLIC ||
+                                (entry.d_tag == DT_FLAGS && entry.d_un.d_val & DF_SYMBOLIC);
+        linkage->skips_system_search |=
+            entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_NODEFLIB;
     }
     return true;
 }
@@ -104,6 +137,7 @@ static bool read_needed_versions(struct import_reader *reader, const struct elf_
 static bool read_section(struct import_reader *reader, const struct elf_section *section)
 {
     bool (*read)(struct import_reader *, const struct elf_section *, Elf_Data *) = NULL;
+    reader->linkage->has_code |= section->type == SHT_PROGBITS && section->flags & SHF_EXECINSTR;
     if (section->type == SHT_GNU_versym)
         return (reader->version_indexes = elf_getdata(section->handle, NULL));
     if (section->type == SHT_DYNAMIC)
@@ -126,92 +160,120 @@ static enum symbol_kind kind_of(const struct elf_symbol *entry)
     return entry->type == STT_TLS ? SYMBOL_TLS : SYMBOL_OBJECT;
 }
 
-static void add_symbol(struct linkage *linkage, const struct elf_symbol *entry)
+static bool attach_version(const struct import_reader *reader, size_t index,
+                           struct dynamic_symbol *symbol)
 {
-    struct dynamic_symbol symbol = {
-        .symbol = {.name = arena_string(&linkage->arena, entry->name),
-                   .weak = entry->binding == STB_WEAK,
-                   .protected = entry->visibility == STV_PROTECTED,
-                   .kind = kind_of(entry),
-                   .size = entry->size,
-                   .address = entry->address},
-        .defined = entry->defined,
-        .copied = entry->relocated_in_place,
-        // What no relocation names is never looked up, but MIPS binds through its GOT without any.
-        .imported = entry->relocated ||
-                    (!entry->defined && *entry->name && linkage->architecture.machine == EM_MIPS),
-    };
-    if (entry->defined && entry->binding != STB_LOCAL &&
-        (entry->visibility == STV_DEFAULT || entry->visibility == STV_PROTECTED)) {
-        struct name_entry *first = name_map_entry(&linkage->definitions, symbol.symbol.name);
-        symbol.next_definition = first->value;
-        first->value = (uint32_t)linkage->symbols.count + 1;
-    }
-    VEC_PUSH(linkage->symbols, symbol);
-}
-
-static bool attach_version(struct import_reader *reader, size_t index)
-{
-    struct linkage *linkage = reader->linkage;
-    struct dynamic_symbol *symbol = &linkage->symbols.items[index];
-    symbol->copied &= linkage->is_program;
-    symbol->imported &= !symbol->defined || symbol->copied;
+    const struct linkage *linkage = reader->linkage;
     GElf_Versym version = VER_NDX_GLOBAL;
     if (reader->version_indexes && !gelf_getversym(reader->version_indexes, (int)index, &version))
         return false;
-    symbol->symbol.old_version = version & VERSION_HIDDEN;
+    symbol->old_version = version & VERSION_HIDDEN;
     version &= VERSION_INDEX_MASK;
     symbol->in_first_version = version == FIRST_VERSION;
+    if (version <= VER_NDX_GLOBAL)
+        return true;
     uint32_t defined = map_get(&reader->defined_versions, version);
-    uint32_t needed = map_get(&reader->needed_versions, version);
-    if (defined) {
-        symbol->symbol.version = linkage->versions.items[defined - 1];
-    } else if (needed) {
-        symbol->symbol.version = linkage->version_needs.items[needed - 1].version;
-        symbol->version_file = linkage->version_needs.items[needed - 1].file;
-    }
-    return defined || needed || version <= VER_NDX_GLOBAL;
+    if (defined)
+        symbol->version = linkage->versions.items[defined - 1];
+    else if ((symbol->version_need = (uint16_t)map_get(&reader->needed_versions, version)))
+        symbol->version = linkage->version_needs.items[symbol->version_need - 1].version;
+    return symbol->version;
+}
+
+static bool is_definition(const struct elf_symbol *entry)
+{
+    return entry->defined && entry->binding != STB_LOCAL &&
+           (entry->visibility == STV_DEFAULT || entry->visibility == STV_PROTECTED);
+}
+
+static bool add_symbol(struct import_reader *reader, size_t index)
+{
+    struct linkage *linkage = reader->linkage;
+    const struct elf_symbol *entry = &reader->entries.items[index];
+    struct dynamic_symbol symbol = {
+        .name = copy_of(reader, entry->name),
+        .hash = linkage_hash(entry->name),
+        .size = entry->size,
+        .kind = kind_of(entry),
+        .weak = entry->binding == STB_WEAK,
+        .protected = entry->visibility == STV_PROTECTED,
+        .read_only = entry->read_only,
+        .copied = entry->relocated_in_place && linkage->is_program,
+        .looked_up = entry->looked_up,
+    };
+    if (!symbol.name || !attach_version(reader, index, &symbol))
+        return false;
+    // What no relocation names is never looked up, but MIPS binds through its GOT without any.
+    if (symbol.copied || (!entry->defined && *entry->name &&
+                          (entry->relocated || linkage->architecture.machine == EM_MIPS)))
+        VEC_PUSH(linkage->imports, symbol);
+    if (is_definition(entry))
+        VEC_PUSH(linkage->definitions, symbol);
+    return true;
+}
+
+static bool read_entries(struct import_reader *reader, struct error *error)
+{
+    if (!elf_file_open(&reader->file, reader->linkage->path, error) ||
+        !elf_read_symbol_table(&reader->file, SHT_DYNSYM, &reader->entries, error) ||
+        !elf_mark_relocated(&reader->file, &reader->entries, error))
+        return false;
+    elf_mark_looked_up(&reader->entries);
+    return true;
 }
 
 static bool read_file(struct import_reader *reader, struct error *error)
 {
     struct linkage *linkage = reader->linkage;
-    if (!elf_file_open(&reader->file, linkage->path, error) ||
-        !elf_read_symbol_table(&reader->file, SHT_DYNSYM, &reader->entries, error) ||
-        !elf_mark_relocated(&reader->file, &reader->entries, error))
+    if (!read_entries(reader, error))
         return false;
     linkage->architecture = reader->file.architecture;
-    FOR_EACH (entry, reader->entries)
-        add_symbol(linkage, entry);
+    copy_strings(reader);
     for (struct elf_section section = {0}; elf_next_section(&reader->file, &section);)
         if (!read_section(reader, &section))
             return FAIL(error, "%s: corrupt section %s", linkage->path, section.name);
     linkage->has_version_table = reader->version_indexes;
-    for (size_t i = 0; i < linkage->symbols.count; i++)
-        if (!attach_version(reader, i))
+    size_t definitions = 0;
+    FOR_EACH (entry, reader->entries)
+        definitions += is_definition(entry);
+    VEC_RESERVE(linkage->definitions, definitions);
+    for (size_t i = 0; i < reader->entries.count; i++)
+        if (!add_symbol(reader, i))
             return FAIL(error, "%s: corrupt entry %zu of .gnu.version", linkage->path, i);
+    linkage_index(linkage);
     return true;
+}
+
+static void reader_deinit(struct import_reader *reader)
+{
+    elf_file_close(&reader->file);
+    free(reader->entries.items);
+    map_deinit(&reader->defined_versions);
+    map_deinit(&reader->needed_versions);
 }
 
 bool linkage_read(const char *path, struct linkage *linkage, struct error *error)
 {
-    *linkage = (struct linkage){0};
-    linkage->path = arena_string(&linkage->arena, path);
-    struct import_reader reader = {.linkage = linkage};
-    bool was_read = read_file(&reader, error);
-    elf_file_close(&reader.file);
-    free(reader.entries.items);
-    map_deinit(&reader.defined_versions);
-    map_deinit(&reader.needed_versions);
-    return was_read;
+    *linkage = (struct linkage){.path = memcpy(allocate(strlen(path) + 1, 1), path, strlen(path))};
+    CLEANUP(reader_deinit) struct import_reader reader = {.linkage = linkage};
+    return read_file(&reader, error);
 }
 
-void linkage_deinit(struct linkage *linkage)
+void linkage_read_binding(struct linkage *linkage)
 {
-    free(linkage->needed.items);
-    free(linkage->versions.items);
-    free(linkage->version_needs.items);
-    free(linkage->symbols.items);
-    name_map_deinit(&linkage->definitions);
-    arena_deinit(&linkage->arena);
+    CLEANUP(reader_deinit) struct import_reader reader = {.linkage = linkage};
+    struct error was_read_before;
+    if (linkage->knows_binding || !read_entries(&reader, &was_read_before))
+        return;
+    linkage->knows_binding = true;
+    bool sees_all = elf_mark_reached_directly(&reader.file, &reader.entries);
+    size_t next = 0;
+    FOR_EACH (entry, reader.entries) {
+        if (!is_definition(entry) || next == linkage->definitions.count)
+            continue;
+        bool keeps_to_itself = linkage->is_symbolic || entry->visibility == STV_PROTECTED;
+        linkage->definitions.items[next++].self_bound =
+            is_writable_object(entry) &&
+            (entry->reached_directly || (keeps_to_itself && (entry->looked_up || !sees_all)));
+    }
 }

@@ -6,4 +6,6 @@
 // `linkage` needs linkage_deinit on failure too. Objects, static programs and separate debug files
 // are no error: they are not `is_dynamic`.
 bool linkage_read(const char *path, struct linkage *linkage, struct error *error);
-void linkage_deinit(struct linkage *linkage);
+
+// Marks the objects that the library surely reaches without the loader. That reads all its code.
+void linkage_read_binding(struct linkage *linkage);

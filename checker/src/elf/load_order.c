@@ -1,233 +1,228 @@
 #include "elf/load_order.h"
 
-#include "elf/elf_file.h"
-#include "elf/sonames.h"
-#include "util/process.h"
+#include "elf/given_libraries.h"
 
-struct loader {
+struct loading {
+    struct loader *loader;
     struct process_image *image;
-    const string_list *given; // they follow the program in image->files
-    struct arena arena;
-    struct name_map requested;
-    struct map first_needed_by; // from a library to 1 + its place among the dependencies
-    struct process_output cache;
+    const char *program_path; // without links, if it is started rather than opened
+    const char *library_path;
+    struct name_map sonames; // of what is loaded: 1 + an index in `dependencies`
+    struct map loaded;       // by linkage: the same
+    struct map expanded;     // by linkage: its needs are in the scope
 };
 
-static const char *folder_of(struct arena *arena, const char *path)
+void loader_deinit(struct loader *loader)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? arena_substring(arena, path, (size_t)(slash - path)) : ".";
+    library_search_deinit(&loader->search);
+    FOR_EACH (list, loader->candidate_lists)
+        free(list->items);
+    free(loader->candidate_lists.items);
+    free(loader->given.items);
+    free(loader->given_folders.items);
+    free(loader->removed.items);
+    name_map_deinit(&loader->candidates);
+    map_deinit(&loader->is_given);
+    map_deinit(&loader->is_old);
 }
 
-static bool read_dynamic_file(struct process_image *image, const char *path, struct error *error)
+struct known_file *loader_read(struct loader *loader, const char *path, struct error *error)
 {
-    VEC_PUSH(image->files, allocate(1, sizeof(struct linkage)));
-    return linkage_read(path, VEC_LAST(image->files), error) &&
-           (VEC_LAST(image->files)->is_dynamic ||
-            FAIL(error, "%s: not a dynamically linked program or a shared library", path));
+    struct known_file *file = file_cache_get(&loader->search.files, path);
+    if (file->kind == FILE_DYNAMIC)
+        return file;
+    if (file->kind == FILE_INERT || file->kind == FILE_STATIC)
+        error_set(error, "%s: not a dynamically linked program or a shared library", path);
+    else
+        error_set(error, "%s: %s", path, file->problem);
+    return NULL;
 }
 
-// Like the loader, passes over a file for another machine.
-static const struct linkage *try_file(struct loader *loader, const char *path)
+// `number` is 1 + the index of a dependency, or 0 for the program.
+static const char *path_of(const struct loading *loading, uint32_t number)
 {
-    struct process_image *image = loader->image;
-    struct error unusable;
-    if (!is_elf_file(path) || !read_dynamic_file(image, path, &unusable))
-        return NULL;
-    const struct linkage *library = VEC_LAST(image->files);
-    return same_architecture(&library->architecture, &image->program->architecture) ? library
-                                                                                    : NULL;
-}
-
-static const char *expand_origin(struct loader *loader, const char *path,
-                                 const struct linkage *owner)
-{
-    const char *rest = starts_with(path, "$ORIGIN")     ? path + strlen("$ORIGIN")
-                       : starts_with(path, "${ORIGIN}") ? path + strlen("${ORIGIN}")
-                                                        : NULL;
-    if (!rest)
-        return path;
-    AUTO_FREE char *resolved = owner->is_program ? realpath(owner->path, NULL) : NULL;
-    return arena_printf(&loader->arena, "%s%s",
-                        folder_of(&loader->arena, resolved ? resolved : owner->path), rest);
-}
-
-static const struct linkage *try_folders(struct loader *loader, const char *folders,
-                                         const struct linkage *owner, const char *name)
-{
-    const struct linkage *found = NULL;
-    for (const char *at = folders; at && *at && !found; at += *at == ':') {
-        int length = (int)strcspn(at, ":");
-        const char *path =
-            arena_printf(&loader->arena, "%.*s%s/%s", length, at, length ? "" : ".", name);
-        found = try_file(loader, expand_origin(loader, path, owner));
-        at += length;
-    }
-    return found;
-}
-
-// `ldconfig -p` prints lines of "\tNAME (KIND) => PATH".
-static const struct linkage *try_cache(struct loader *loader, const char *name)
-{
-    if (!loader->cache.out.items) {
-        struct error no_cache;
-        const char *command[] = {"/sbin/ldconfig", "-p"};
-        process_run(&(string_list){.items = command, .count = COUNT_OF(command)}, &loader->cache,
-                    &no_cache);
-    }
-    const char *start = arena_printf(&loader->arena, "\t%s (", name);
-    const struct linkage *found = NULL;
-    for (const char *at = loader->cache.out.items;
-         !found && (at = strstr(at, start)) && (at = strstr(at, "=> "));) {
-        at += strlen("=> ");
-        found = try_file(loader, arena_substring(&loader->arena, at, strcspn(at, "\n")));
-    }
-    return found;
+    return number ? loading->image->dependencies.items[number - 1].path : loading->program_path;
 }
 
 // DT_RPATH also serves for the dependencies of dependencies; DT_RUNPATH does not.
-static const struct linkage *try_rpaths(struct loader *loader, const struct linkage *owner,
-                                        const char *name)
+static struct search_result search_rpaths(const struct loading *loading,
+                                          const struct library_query *query, uint32_t number)
 {
-    const struct linkage *found = NULL;
-    while (owner && !found) {
-        found = owner->runpath ? NULL : try_folders(loader, owner->rpath, owner, name);
-        uint32_t place = map_get(&loader->first_needed_by, (uintptr_t)owner);
-        owner = place ? loader->image->dependencies.items[place - 1].needed_by : NULL;
+    for (;;) {
+        const struct dependency *owner =
+            number ? &loading->image->dependencies.items[number - 1] : NULL;
+        const struct linkage *file = owner ? owner->library : loading->image->program;
+        struct search_result found =
+            search_list(&loading->loader->search, query, file->runpath ? NULL : file->rpath, ":",
+                        path_of(loading, number));
+        if (found.file || !owner)
+            return found;
+        number = owner->loaded_by;
     }
-    return found;
 }
 
-static const struct linkage *search(struct loader *loader, const struct linkage *owner,
-                                    const char *name)
+// The given libraries' folders count as the start of LD_LIBRARY_PATH.
+static struct search_result search_after_rpaths(const struct loading *loading,
+                                                const struct library_query *query,
+                                                const struct dependency *dependency)
 {
-    const struct process_image *image = loader->image;
-    if (strchr(name, '/'))
-        return try_file(loader, expand_origin(loader, name, owner));
-    const struct linkage *found = NULL;
-    for (size_t i = 0; i < loader->given->count && !found; i++) {
-        const char *folder = folder_of(&loader->arena, loader->given->items[i]);
-        found = try_file(loader, arena_printf(&loader->arena, "%s/%s", folder, name));
+    struct library_search *search = &loading->loader->search;
+    const struct linkage *owner = dependency->needed_by;
+    struct search_result found = {0};
+    FOR_EACH (folder, loading->loader->given_folders)
+        if ((found = search_folder(search, query, *folder)).file)
+            return found;
+    found = search_list(search, query, loading->library_path, ":;", loading->program_path);
+    if (!found.file)
+        found = search_list(search, query, owner->runpath, ":",
+                            path_of(loading, dependency->loaded_by));
+    return found.file ? found : search_system(search, query, owner->skips_system_search);
+}
+
+static void find_library(const struct loading *loading, struct dependency *dependency)
+{
+    const struct library_query query = {dependency->name, loading->image->program->architecture};
+    bool is_path = strchr(query.name, '/');
+    struct search_result first = {0};
+    if (is_path)
+        first = search_by_path(&loading->loader->search, &query,
+                               path_of(loading, dependency->loaded_by));
+    else if (!dependency->needed_by->runpath)
+        first = search_rpaths(loading, &query, dependency->loaded_by);
+    choose_library(loading->loader, loading->image,
+                   first.file || is_path ? first : search_after_rpaths(loading, &query, dependency),
+                   dependency);
+    if (!is_path && first.file && is_given(dependency) &&
+        dependency->library != &first.file->linkage &&
+        !map_get(&loading->loader->is_old, first.file->identity))
+        dependency->set_aside = first.path;
+}
+
+// A name is looked for once, and not at all if a loaded file has it for its soname. Returns the
+// dependency's number, or 0 for an optional library that cannot be loaded.
+static uint32_t request(struct loading *loading, struct loaded_file owner, const char *name,
+                        bool optional)
+{
+    struct process_image *image = loading->image;
+    uint32_t number = name_map_get(&image->by_name, name);
+    if (number)
+        return number;
+    struct dependency dependency = {
+        .name = name, .needed_by = owner.linkage, .loaded_by = owner.dependency};
+    if (same_text(name, image->program->soname)) {
+        dependency.library = image->program;
+        dependency.source = SOURCE_SEARCH;
+    } else if ((number = name_map_get(&loading->sonames, name))) {
+        dependency = image->dependencies.items[number - 1];
+        dependency.name = name;
+    } else {
+        find_library(loading, &dependency);
     }
-    if (!found && !owner->runpath)
-        found = try_rpaths(loader, owner, name);
-    found = found ? found : try_folders(loader, getenv("LD_LIBRARY_PATH"), image->program, name);
-    found = found ? found : try_folders(loader, owner->runpath, owner, name);
-    found = found ? found : try_cache(loader, name);
-    return found ? found : try_folders(loader, "/lib64:/usr/lib64:/lib:/usr/lib", owner, name);
+    if (optional && !dependency.library && dependency.source != SOURCE_DAMAGED)
+        return 0;
+    VEC_PUSH(image->dependencies, dependency);
+    return name_map_entry(&image->by_name, name)->value = (uint32_t)image->dependencies.count;
 }
 
-enum likeness { UNLIKE, NAMELESS, SAME_STEM, SAME_FILE_NAME, SAME_SONAME };
-
-static enum likeness likeness(const struct linkage *library, const char *needed)
+// Returns the library that the name leads to, or NULL. It ends the scope, unless it is there.
+static const struct linkage *add_library(struct loading *loading, struct loaded_file owner,
+                                         const char *name, bool optional)
 {
-    const char *name = basename(needed), *file_name = basename(library->path);
-    if (same_text(library->soname, needed))
-        return SAME_SONAME;
-    if (same_text(file_name, name))
-        return SAME_FILE_NAME;
-    if (library->soname)
-        return same_library_stem(library->soname, name) ? SAME_STEM : UNLIKE;
-    // Without a soname a library can be installed under any name.
-    return same_library_stem(file_name, name) ? SAME_FILE_NAME
-           : ends_with(name, ".so")           ? NAMELESS
-                                              : UNLIKE;
+    struct process_image *image = loading->image;
+    uint32_t number = request(loading, owner, name, optional);
+    if (!number)
+        return NULL;
+    struct dependency *dependency = &image->dependencies.items[number - 1];
+    const struct dependency *user = image_origin(image, &owner);
+    dependency->serves_given |= user && (is_given(user) || user->serves_given);
+    const struct linkage *library = dependency->library;
+    if (!library || library == image->program ||
+        !same_architecture(&library->architecture, &image->program->architecture))
+        return NULL;
+    uint32_t *loaded = map_slot(&loading->loaded, (uintptr_t)library);
+    if (!*loaded) {
+        *loaded = number;
+        VEC_PUSH(image->scope, (struct loaded_file){library, number});
+        if (library->soname && dependency->source != SOURCE_RENAMED &&
+            !name_map_get(&loading->sonames, library->soname))
+            name_map_entry(&loading->sonames, library->soname)->value = number;
+    }
+    return library;
 }
 
-// Whether the library is, or will be, what another name stands for.
-static bool is_taken(const struct loader *loader, const struct linkage *library,
-                     const struct linkage *owner)
+// Returns whether the library moved, which it does only towards the start.
+static bool move_before(struct process_image *image, const struct linkage *library, size_t place)
 {
-    FOR_EACH (needed, owner->needed)
-        if (likeness(library, *needed) >= SAME_FILE_NAME)
-            return true;
-    return map_get(&loader->first_needed_by, (uintptr_t)library);
-}
-
-// Such as new.so for old.so, where there is no other way to pair them.
-static bool is_only_nameless_pair(const struct loader *loader, const struct linkage *owner)
-{
-    size_t count = 0;
-    FOR_EACH (needed, owner->needed)
-        count += ends_with(*needed, ".so");
-    return count == 1 && loader->given->count == 1;
-}
-
-static void choose_given(const struct loader *loader, struct dependency *dependency)
-{
-    const struct process_image *image = loader->image;
-    unsigned best = 0;
-    for (size_t i = 1; i <= loader->given->count; i++) {
-        const struct linkage *library = image->files.items[i];
-        enum likeness like = likeness(library, dependency->name);
-        if (like == UNLIKE ||
-            (like == NAMELESS && !is_only_nameless_pair(loader, dependency->needed_by)) ||
-            (like < SAME_FILE_NAME && is_taken(loader, library, dependency->needed_by)))
+    struct loaded_file *scope = image->scope.items;
+    for (size_t at = place + 1; at < image->scope.count; at++) {
+        if (scope[at].linkage != library)
             continue;
-        unsigned rank =
-            2 * like + same_architecture(&library->architecture, &image->program->architecture);
-        if (rank > best) {
-            best = rank;
-            dependency->library = library;
-            dependency->given = true;
-            dependency->renamed = like == SAME_STEM;
+        struct loaded_file moved = scope[at];
+        memmove(scope + place + 1, scope + place, (at - place) * sizeof *scope);
+        scope[place] = moved;
+        return true;
+    }
+    return false;
+}
+
+// Breadth first. A filtee goes just before its filter, and its own needs come next.
+static void build_scope(struct loading *loading)
+{
+    struct process_image *image = loading->image;
+    VEC_PUSH(image->scope, (struct loaded_file){.linkage = image->program});
+    for (size_t at = 0; at < image->scope.count;) {
+        struct loaded_file file = image->scope.items[at];
+        if ((*map_slot(&loading->expanded, (uintptr_t)file.linkage))++) {
+            at++;
+            continue;
+        }
+        FOR_EACH (name, file.linkage->needed)
+            add_library(loading, file, *name, false);
+        size_t place = at;
+        FOR_EACH (filtee, file.linkage->filtees)
+            place += move_before(image, add_library(loading, file, filtee->name, filtee->optional),
+                                 place);
+    }
+}
+
+// Reading a library's code takes time, and matters only for an object that the program copies.
+static void read_binding_of_copies(struct loader *loader, const struct process_image *image)
+{
+    FOR_EACH (import, image->program->imports) {
+        if (!import->copied)
+            continue;
+        FOR_EACH (dependency, image->dependencies) {
+            const struct linkage *library = is_given(dependency) ? dependency->library : NULL;
+            const struct dynamic_symbol *object =
+                library && !library->knows_binding ? linkage_resolve(library, import) : NULL;
+            if (object && !object->read_only &&
+                (!object->looked_up || object->protected || library->is_symbolic))
+                linkage_read_binding(
+                    &file_cache_get(&loader->search.files, dependency->path)->linkage);
         }
     }
 }
 
-static void add_dependencies(struct loader *loader, const struct linkage *owner)
+void image_load(struct loader *loader, const struct linkage *program, const char *path,
+                struct process_image *image)
 {
-    struct process_image *image = loader->image;
-    FOR_EACH (name, owner->needed) {
-        if (name_map_entry(&loader->requested, *name)->value++)
-            continue;
-        struct dependency dependency = {.name = *name, .needed_by = owner};
-        if (image->program->soname && strcmp(*name, image->program->soname) == 0)
-            dependency.library = image->program;
-        else
-            choose_given(loader, &dependency);
-        if (!dependency.library)
-            dependency.library = search(loader, owner, *name);
-        VEC_PUSH(image->dependencies, dependency);
-        if (dependency.library && dependency.library != image->program &&
-            !map_get(&loader->first_needed_by, (uintptr_t)dependency.library))
-            *map_slot(&loader->first_needed_by, (uintptr_t)dependency.library) =
-                (uint32_t)image->dependencies.count;
-    }
-}
-
-bool image_load(struct process_image *image, const char *program, const string_list *given,
-                struct error *error)
-{
-    if (!read_dynamic_file(image, program, error))
-        return false;
-    image->program = image->files.items[0];
-    FOR_EACH (path, *given) {
-        if (!read_dynamic_file(image, *path, error))
-            return false;
-        if (VEC_LAST(image->files)->is_program)
-            return FAIL(error, "%s: is a program; the program goes first, then its libraries",
-                        *path);
-    }
-
-    struct loader loader = {.image = image, .given = given};
-    add_dependencies(&loader, image->program);
-    for (size_t i = 0; i < image->dependencies.count; i++)
-        if (image->dependencies.items[i].library)
-            add_dependencies(&loader, image->dependencies.items[i].library);
-    arena_deinit(&loader.arena);
-    name_map_deinit(&loader.requested);
-    map_deinit(&loader.first_needed_by);
-    process_output_deinit(&loader.cache);
-    return true;
-}
-
-void image_deinit(struct process_image *image)
-{
-    FOR_EACH (file, image->files) {
-        linkage_deinit(*file);
-        free(*file);
-    }
-    free(image->files.items);
-    free(image->dependencies.items);
+    struct loading loading = {.loader = loader,
+                              .image = image,
+                              .program_path = path,
+                              .library_path = getenv("LD_LIBRARY_PATH")};
+    const char *lists[] = {program->rpath, program->runpath, loading.library_path};
+    bool has_token = false;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        has_token |= lists[i] && strchr(lists[i], '$');
+    FOR_EACH (name, program->needed)
+        has_token |= strchr(*name, '$') != NULL;
+    AUTO_FREE char *resolved = has_token && program->is_program ? realpath(path, NULL) : NULL;
+    if (resolved)
+        loading.program_path = resolved;
+    image->program = program;
+    build_scope(&loading);
+    read_binding_of_copies(loader, image);
+    name_map_deinit(&loading.sonames);
+    map_deinit(&loading.loaded);
+    map_deinit(&loading.expanded);
 }

@@ -17,3 +17,10 @@ bool same_library_stem(const char *a, const char *b)
     size_t length = stem_length(a);
     return length == stem_length(b) && strncmp(a, b, length) == 0;
 }
+
+bool extends_library_stem(const char *name, const char *library)
+{
+    size_t length = stem_length(library);
+    return length < stem_length(name) && strncmp(name, library, length) == 0 &&
+           (name[length] == '_' || name[length] == '-');
+}

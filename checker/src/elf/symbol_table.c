@@ -87,8 +87,8 @@ static bool read_entry(const struct table *table, size_t index, struct elf_symbo
     return symbol->name;
 }
 
-bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
-                           elf_symbol_list *symbols, struct error *error)
+static bool read_table(const struct elf_file *file, uint32_t table_type, elf_symbol_list *symbols,
+                       struct error *error)
 {
     CLEANUP(table_deinit) struct table table = {.file = file};
     const char *name = NULL;
@@ -113,6 +113,7 @@ bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
     if (!table.entries)
         return FAIL(error, "%s: corrupt %s: %s", file->path, name, elf_errmsg(-1));
     size_t count = table.entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
+    VEC_RESERVE(*symbols, count);
     for (size_t i = 0; i < count; i++) {
         struct elf_symbol symbol;
         if (!read_entry(&table, i, &symbol))
@@ -120,6 +121,15 @@ bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
                         elf_errmsg(-1));
         VEC_PUSH(*symbols, symbol);
     }
+    return true;
+}
+
+bool elf_read_symbol_table(const struct elf_file *file, uint32_t table_type,
+                           elf_symbol_list *symbols, struct error *error)
+{
+    for (; file; file = file->next)
+        if (!read_table(file, table_type, symbols, error))
+            return false;
     return true;
 }
 

@@ -10,6 +10,7 @@ struct elf_symbol {
     uint8_t type, binding, visibility; // STT_*, STB_*, STV_*
     bool defined, absolute, read_only;
     bool relocated, relocated_in_place; // see elf_mark_relocated
+    bool looked_up, reached_directly;   // see self_binding.h
 };
 
 // In the table's order, so that an index is the symbol's own.
