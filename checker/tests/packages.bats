@@ -59,7 +59,9 @@ finds_the_break() {
     run -1 abigate diff old new --no-headers --format json
     says member-moved
     run -2 abigate diff old/libx1.deb new/libx1.deb
-    says "old/libx1.deb:$LIBRARY_FOLDER/libx.so.1.0"
+    says "-dbgsym"
+    run -1 abigate diff old new --format json
+    says "\"old:$LIBRARY_FOLDER/libx.so.1.0\""
     never_says scratch
     run -1 abigate diff old/libx1.deb new/libx1.deb --debug-dir old/*.ddeb --debug-dir new/*.ddeb
 }
@@ -133,6 +135,25 @@ finds_the_break() {
     says "soname liby.so.1"
     run -0 abigate diff new old --only libx.so.1 --symbols-only --no-headers
     run -2 abigate diff old new --only libz.so.1
+}
+
+@test "app, scan and --used-by take packages" {
+    split_release old "$OLD_API"
+    split_release new "$NEW_API"
+    mkdir programs
+    gcc -I old.dev/usr/include -x c - -x none "old.lib/$LIBRARY_FOLDER/libx.so.1" -o programs/user \
+        <<<$'#include <x.h>\nint main(void) { return area(&(struct point){0}); }'
+    run -0 abigate app programs/user new/libx1.deb
+    for command in 'app programs/user new --old old' 'scan programs --with new --old old' \
+        'diff old new --used-by programs' 'diff --used-by programs old new'; do
+        for format in text json; do
+            # shellcheck disable=SC2086
+            run -1 abigate $command --format $format --verbose
+            says member-moved
+            says programs/user
+            never_says scratch
+        done
+    done
 }
 
 @test "two versions of a package in one folder are refused" {

@@ -9,7 +9,7 @@ load helpers
 }
 
 @test "every command has help with an example" {
-    for command in dump diff layout check accept init app explain; do
+    for command in dump diff layout check accept init import app scan explain; do
         run -0 abigate --help
         says "  $command "
         run -0 abigate "$command" --help

@@ -1,20 +1,20 @@
 #include "cli/folders.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/scan_users.h"
+#include "input/moved.h"
 #include "policy/judge.h"
 
 // The other side comes first, since its soname says which library of a package is meant.
 static bool load_with_package(const struct options *options, struct input inputs[2],
-                              struct model *models[2], struct arena *arena, struct error *error)
+                              struct model *models[2], struct release_input *packages,
+                              struct error *error)
 {
     size_t side = is_release(inputs[1].path);
-    CLEANUP(release_input_deinit) struct release_input packages = {0};
-    if (!input_load(&inputs[!side], models[!side], error) ||
-        !input_choose_library(&inputs[side], options, models[!side]->exports.soname, &packages,
-                              error))
-        return false;
-    inputs[side].path = arena_string(arena, inputs[side].path);
-    return input_load(&inputs[side], models[side], error);
+    return input_load(&inputs[!side], models[!side], error) &&
+           input_choose_library(&inputs[side], options, models[!side]->exports.soname, packages,
+                                error) &&
+           input_load(&inputs[side], models[side], error);
 }
 
 static bool diff_files(const struct options *options, const struct compare_options *how,
@@ -37,14 +37,19 @@ static bool diff_files(const struct options *options, const struct compare_optio
         return FAIL(error, "--header describes one library, compared with a baseline; dump the old "
                            "build with its own headers first");
     inputs[is_library[0]].headers.count = 0;
-    if (!(any_is_packaged ? load_with_package(options, inputs, models, &result->arena, error)
+    CLEANUP(release_input_deinit) struct release_input packages = {0};
+    if (!(any_is_packaged ? load_with_package(options, inputs, models, &packages, error)
                           : input_load_pair(inputs, models, error)))
+        return false;
+    const string_list *neighbours =
+        packages.name == options->operands.items[1] ? &packages.release.library_paths : NULL;
+    if (!follow_moved_symbols(&inputs[1], neighbours, models[0], models[1], error))
         return false;
 
     struct section *section = result_add_section(result, SECTION_DIFF);
-    section->old_name = inputs[0].path;
-    section->new_name = inputs[1].path;
-    section->new_library = is_library[1] ? inputs[1].path : NULL;
+    section->old_name = arena_string(&result->arena, inputs[0].path);
+    section->new_name = arena_string(&result->arena, inputs[1].path);
+    section->new_library = is_library[1] ? section->new_name : NULL;
     section->old_model = models[0];
     section->new_model = models[1];
     compare_models(models[0], models[1], how, &section->comparison);
@@ -67,7 +72,7 @@ static bool run_diff(const struct options *options, enum status *status, struct 
     judge_diff(&result, &(struct judging){&config, &how, options->fail_on,
                                           option_given(options, OPTION_ALLOW_SONAME_BUMP)});
     *status = result_status(&result);
-    return output_result(options, &result, error);
+    return list_users(options, &result, error) && output_result(options, &result, error);
 }
 
 const struct command diff_command = {
@@ -81,7 +86,9 @@ const struct command diff_command = {
     .example = "abigate diff x-1.0.abi build/libx.so --header include/x.h",
     .options = TAKES(CONFIG) | TAKES(HEADER) | TAKES(LANGUAGE) | TAKES(INCLUDE) | TAKES(DEFINE) |
                TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) | TAKES(ONLY) | TAKES(NO_HEADERS) |
-               TAKES(ALLOW_SONAME_BUMP) | TAKES(FAIL_ON) | TAKES(JOBS) | TAKES_REPORTS,
+               TAKES(ALLOW_SONAME_BUMP) | TAKES(FAIL_ON) | TAKES(JOBS) | TAKES_REPORTS |
+               TAKES(USED_BY),
+    .lists = TAKES(USED_BY),
     .min_operands = 2,
     .max_operands = 2,
     .run = run_diff,

@@ -1,6 +1,7 @@
 #include "baseline/baseline.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "input/moved.h"
 #include "policy/config.h"
 
 static bool run_dump(const struct options *options, enum status *status, struct error *error)
@@ -22,7 +23,8 @@ static bool run_dump(const struct options *options, enum status *status, struct 
     CLEANUP(release_input_deinit) struct release_input packages = {0};
     CLEANUP(model_deinit) struct model model = {0};
     if (!input_choose_library(&input, options, NULL, &packages, error) ||
-        !input_load(&input, &model, error) || !input_require_types(&input, &model, error))
+        !input_load(&input, &model, error) || !input_require_types(&input, &model, error) ||
+        !record_moved_symbols(&input, &packages.release.library_paths, &model, error))
         return false;
     AUTO_VEC text_buffer text = {0};
     baseline_write(&model, &text);

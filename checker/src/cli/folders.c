@@ -2,6 +2,7 @@
 
 #include "cli/input.h"
 #include "elf/sonames.h"
+#include "input/moved.h"
 #include "input/pairing.h"
 #include "policy/versioning.h"
 #include "util/path.h"
@@ -10,8 +11,9 @@ enum { OLD, NEW, SIDES };
 
 struct folder_diff {
     struct release_input sides[SIDES];
-    struct model *declared[SIDES]; // the headers alone, or NULL
-    const char *header_limit;      // why the packages' headers were not used, or NULL
+    struct model *declared[SIDES];   // the headers alone, or NULL
+    const char *header_limit;        // why the packages' headers were not used, or NULL
+    const char *lacks_debug_package; // a side's name, or NULL
     const struct compare_options *compare;
     struct result *result;
     bool headers_were_found, headers_were_compared;
@@ -134,13 +136,18 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
     if (!described || newer->is_baseline)
         inputs[NEW].headers = (string_list){0};
     struct error error;
-    if (!input_load_pair(inputs, models, &error)) {
+    if (!input_load_pair(inputs, models, &error) ||
+        !follow_moved_symbols(&inputs[NEW], &diff->sides[NEW].release.library_paths, models[OLD],
+                              models[NEW], &error)) {
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, error.message));
         return;
     }
     section->old_model = models[OLD];
     section->new_model = models[NEW];
     compare_models(models[OLD], models[NEW], diff->compare, comparison);
+    for (size_t i = 0; i < SIDES; i++)
+        if (diff->sides[i].release.is_unpacked && models[i]->exports.units_missing)
+            diff->lacks_debug_package = diff->sides[i].name;
     // Among many libraries, "soname" does not say whose.
     FOR_EACH (finding, comparison->findings)
         if (finding->rule == RULE_SONAME_CHANGED)
@@ -210,6 +217,12 @@ static void note_limits(struct folder_diff *diff)
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (limits[i])
             VEC_PUSH(first->limits, arena_string(&first->arena, limits[i]));
+    if (diff->lacks_debug_package)
+        VEC_PUSH(first->limits,
+                 arena_printf(&first->arena,
+                              "%s lacks debug files; put each side's packages, with their -dbgsym "
+                              "or -debuginfo packages, in a folder, and name the folders",
+                              diff->lacks_debug_package));
 }
 
 bool diff_folders(const struct options *options, const struct compare_options *compare,

@@ -170,6 +170,9 @@ bool output_result(const struct options *options, struct result *result, struct 
         return false;
     FOR_EACH (section, result->sections)
         label_section(&result->arena, *section);
+    FOR_EACH (program, result->programs)
+        FOR_EACH (note, program->unchecked)
+            *note = unpacked_label(&result->arena, *note);
     render_reports(options, result, &destinations);
     signal(SIGPIPE, SIG_IGN);
     // Files go first, since a pager can hold up a stream for ever.

@@ -16,6 +16,7 @@ void release_deinit(struct release *release)
 {
     free(release->libraries.items);
     free(release->files.items);
+    free(release->library_paths.items);
     free(release->debug_dirs.items);
     arena_deinit(&release->arena);
 }
@@ -246,6 +247,8 @@ bool release_read(const char *path, struct release *release, struct error *error
         find_static_archives(release);
     find_debug_dirs(release);
     VEC_SORT(release->libraries, compare_places);
+    FOR_EACH (library, release->libraries)
+        VEC_PUSH(release->library_paths, library->path);
     return release->libraries.count || refuse_empty(release, path, error);
 }
 

@@ -16,11 +16,12 @@ struct release_library {
 
 struct release {
     struct arena arena;
-    const char *root;       // the folder, or where the packages are unpacked
-    bool is_unpacked;       // then its paths last until the program ends; see unpacked_label
-    string_list files;      // all of them
-    string_list debug_dirs; // its own
-    const char *limit;      // what was passed over that the user may have meant, or NULL
+    const char *root;          // the folder, or where the packages are unpacked
+    bool is_unpacked;          // then its paths last until the program ends; see unpacked_label
+    string_list files;         // all of them
+    string_list library_paths; // also of those that release_keep drops
+    string_list debug_dirs;    // its own
+    const char *limit;         // what was passed over that the user may have meant, or NULL
     VEC(struct release_library) libraries; // by place
 };
 

@@ -8,13 +8,12 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-__attribute__((weak)) const char *path_folder(struct arena *arena, const char *path)
+const char *path_folder(struct arena *arena, const char *path)
 {
     return dirname(arena_string(arena, path));
 }
 
-__attribute__((weak)) const char *path_join(struct arena *arena, const char *folder,
-                                            const char *path)
+const char *path_join(struct arena *arena, const char *folder, const char *path)
 {
     if (*path == '/' || same_text(folder, "."))
         return path;
