@@ -4,6 +4,7 @@
 #include <elfutils/libdw.h>
 #include <unistd.h>
 
+#include "elf/compression.h"
 #include "elf/debug_files.h"
 #include "util/path.h"
 
@@ -214,7 +215,9 @@ static void visit_file(struct locator *locator, const char *library, const strin
     const struct elf_file *debug = elf_has_dwarf(&file) ? &file : &separate;
     if ((debug == &separate &&
          !open_separate_debug_file(&file, debug_dirs, &arena, &separate, &ignored)) ||
-        !open_supplementary_file(debug, debug_dirs, &arena, &supplementary, &ignored))
+        !open_supplementary_file(debug, debug_dirs, &arena, &supplementary, &ignored) ||
+        !elf_unpack_zstd_sections(debug, &ignored) ||
+        !elf_unpack_zstd_sections(&supplementary, &ignored))
         return;
     index_addresses(locator, &file);
     Dwarf *dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);

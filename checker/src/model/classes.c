@@ -51,14 +51,31 @@ bool knows_all_slots(const struct type_table *table, const struct type *record)
     return false;
 }
 
-static const struct member *inherited_destructor(const struct type_table *table,
-                                                 const struct type *record)
+static const struct member *virtual_destructor(const struct type *record)
 {
-    for (int depth = 0; depth < BASE_DEPTH_LIMIT && (record = primary_base(table, record)); depth++)
-        FOR_EACH (method, features_of(record))
-            if (method->role == ROLE_VIRTUAL && is_destructor(method))
-                return method;
+    FOR_EACH (method, features_of(record))
+        if (method->role == ROLE_VIRTUAL && is_destructor(method))
+            return method;
     return NULL;
+}
+
+// clang does not list one that it declares by itself. It comes after the other methods.
+static void add_implicit_destructor(struct type_table *table, struct type *record)
+{
+    bool is_needed = false;
+    FOR_EACH (base, members_and_features(record))
+        is_needed |= is_base(base) && virtual_destructor(type_resolved(table, base->type));
+    if (!is_needed || virtual_destructor(record) || !record->name)
+        return;
+    struct qualified_name name = name_split(record->name);
+    struct member_range all = members_and_features(record);
+    record->members.items = memcpy(arena_allocate(&table->arena, all.count + 1, sizeof *all.items),
+                                   all.items, all.count * sizeof *all.items);
+    record->members.items[all.count] = (struct member){
+        .role = ROLE_VIRTUAL,
+        .negative = true,
+        .name = arena_printf(&table->arena, "~%.*s", (int)name.stem_length, name.last)};
+    record->feature_count++;
 }
 
 // Neither compiler gives a destructor's slots. They are its base's, or else the gap that the
@@ -66,7 +83,8 @@ static const struct member *inherited_destructor(const struct type_table *table,
 static void place_destructor(const struct type_table *table, const struct type *record,
                              uint32_t inherited_count, struct member *destructor)
 {
-    const struct member *inherited = inherited_destructor(table, record);
+    const struct type *base = primary_base(table, record);
+    const struct member *inherited = base ? virtual_destructor(base) : NULL;
     if (!knows_all_slots(table, record))
         return;
     CLEANUP(map_deinit) struct map taken = {0};
@@ -138,8 +156,10 @@ void derive_class(struct type_table *table, struct type *record)
     record->data_size = !bits || record->flags & FLAG_REUSES_TAIL
                             ? MIN(howmany(bits, 8), record->size)
                             : record->size;
-    if (record->flags & FLAG_DYNAMIC)
+    if (record->flags & FLAG_DYNAMIC) {
+        add_implicit_destructor(table, record);
         derive_slots(table, record);
+    }
 }
 
 void list_ancestors(const struct type_table *table, const struct type *record, struct name_map *all,
