@@ -1,5 +1,6 @@
 #include "compare/coverage.h"
 
+#include "compare/linkage.h"
 #include "model/mangling.h"
 
 static void note_loss(struct loss *loss, const struct symbol *symbol)
@@ -28,7 +29,7 @@ const char *describe_lost_types(struct arena *arena, const struct model *model)
 {
     struct loss loss = {0};
     FOR_EACH (symbol, model->exports.symbols)
-        if (symbol_is_public(model, symbol))
+        if (symbol_is_public(model, symbol) && !is_private_version(symbol->version))
             note_loss(&loss, symbol);
     return describe_loss(arena, &model->exports, loss);
 }

@@ -21,7 +21,15 @@ static const struct symbol *old_export(const struct model_pair *models, const ch
     // The linker takes the default version, where the loader would prefer the first.
     struct part exports = models->older->exports;
     exports.first_version = NULL;
-    return find_successor(&exports, &(struct symbol){.name = name});
+    const struct symbol *found = find_successor(&exports, &(struct symbol){.name = name});
+    return found && (!found->provider || found->forced_public) ? found : NULL;
+}
+
+static bool is_own_export(const struct model_pair *models, const char *name)
+{
+    const struct symbol *symbol =
+        both_have_exports(models) ? part_find_symbol(&models->newer->exports, name) : NULL;
+    return symbol && !symbol->provider;
 }
 
 static void compare_declared_symbol(struct differ *differ, const struct model_pair *models,
@@ -224,9 +232,13 @@ void compare_declarations(struct model_pair *models, struct comparison *out)
     report_unpaired_types(&differ, &differ.older, &differ.newer, differ.old_is_paired);
     report_unpaired_types(&differ, &differ.newer, &differ.older, differ.new_is_paired);
     FOR_EACH (symbol, newer->symbols)
+<<<<<<< ours
         if (!part_find_symbol(older, symbol->name) &&
             !was_unseen(models->older, models->newer, symbol->name) &&
             !(both_have_exports(models) && part_find_symbol(&models->newer->exports, symbol->name)))
+=======
+        if (!part_find_symbol(older, symbol->name) && !is_own_export(models, symbol->name))
+>>>>>>> theirs
             finding_add(out, RULE_DECLARATION_ADDED, symbol->name, NULL,
                         symbol_kind_name(symbol->kind));
     differ_finish(&differ);

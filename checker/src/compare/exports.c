@@ -1,12 +1,11 @@
 #include "compare/exports.h"
 
-#include <elf.h>
 #include <inttypes.h>
-#include <sys/param.h>
 
 #include "compare/constants.h"
 #include "compare/coverage.h"
 #include "compare/functions.h"
+#include "compare/linkage.h"
 #include "compare/mangled.h"
 #include "compare/match.h"
 #include "compare/pairs.h"
@@ -21,6 +20,7 @@ struct export_diff {
     struct comparison *out;
     struct mangled_index mangled;
     struct coverage_count coverage;
+    bool *was_compared;               // by old index
     bool *is_successor;               // by new index
     struct name_map removed_versions; // 1 + the index of its finding
     struct map resized_groups;        // by old and new type: 1 + the index of its finding
@@ -29,8 +29,11 @@ struct export_diff {
 static bool is_public(const struct export_diff *diff, const struct model *model,
                       const struct symbol *symbol)
 {
+    // What a program uses matters to it, private or not.
+    if (!diff->models->options->uses_symbol && is_private_symbol(diff->differ.patterns, symbol))
+        return false;
     return symbol_is_public(model, symbol) ||
-           matches_any(&diff->differ.patterns->symbols, symbol->name);
+           (!symbol->provider && matches_any(&diff->differ.patterns->symbols, symbol->name));
 }
 
 static bool defines_version(const struct part *exports, const char *version)
@@ -73,54 +76,12 @@ static struct finding *report_symbol(struct export_diff *diff, enum rule_id rule
     return finding;
 }
 
-static const char *linkage_of(struct arena *arena, const struct symbol *symbol)
-{
-    return arena_printf(arena, "%s%s%s%s%s%s", symbol->protected ? "protected " : "",
-                        symbol->read_only ? "read-only " : "", symbol_kind_name(symbol->kind),
-                        symbol->version ? " " : "",
-                        !symbol->version      ? ""
-                        : symbol->old_version ? "@"
-                                              : "@@",
-                        symbol->version ? symbol->version : "");
-}
-
 static bool changes_kind(const struct symbol *older, const struct symbol *newer)
 {
     // A label could have been either code or data.
     if (older->kind == newer->kind || (older->kind == SYMBOL_LABEL && newer->kind != SYMBOL_TLS))
         return false;
     return is_data(older) || is_data(newer);
-}
-
-static bool is_const(const struct type_table *table, type_id id)
-{
-    while (!(type_at(table, id)->total_qualifiers & FLAG_CONST) &&
-           type_resolved(table, id)->kind == TYPE_ARRAY)
-        id = type_resolved(table, id)->target;
-    return type_at(table, id)->total_qualifiers & FLAG_CONST;
-}
-
-// Weak and global are alike to the loader, and link-time optimisation turns one into the other.
-static void compare_linkage(struct export_diff *diff, const struct symbol *older,
-                            const struct symbol *newer)
-{
-    bool version_is_gone = older->version && name_map_get(&diff->removed_versions, older->version);
-    // Whether the loader protects a constant is up to the linker's flags.
-    bool stays_const = is_const(diff->differ.older.table, older->type) &&
-                       is_const(diff->differ.newer.table, newer->type);
-    enum rule_id rule = RULE_SYMBOL_LINKAGE_CHANGED;
-    if (newer->protected && !older->protected && newer->kind != SYMBOL_TLS)
-        rule = newer->kind == SYMBOL_OBJECT ? RULE_OBJECT_BECAME_PROTECTED
-                                            : RULE_FUNCTION_BECAME_PROTECTED;
-    if (newer->read_only && !older->read_only && older->kind == SYMBOL_OBJECT &&
-        !is_const(diff->differ.older.table, older->type))
-        rule = RULE_OBJECT_BECAME_READ_ONLY;
-    if (older->kind != newer->kind || older->protected != newer->protected ||
-        (older->read_only != newer->read_only && !stays_const) ||
-        (!version_is_gone &&
-         (older->old_version != newer->old_version || !same_text(older->version, newer->version))))
-        report_symbol(diff, rule, older, linkage_of(&diff->out->arena, older),
-                      linkage_of(&diff->out->arena, newer));
 }
 
 // Objects of one struct type grow together, so they share a finding, which speaks for the type too.
@@ -163,28 +124,6 @@ static void report_resized(struct export_diff *diff, const struct symbol *older,
         newer->size > older->size ? "Programs linked to the old library reserve only %" PRIu64 "."
                                   : "Programs linked to the old library use all %" PRIu64 ".",
         older->size);
-}
-
-// A program's copy keeps the old alignment, while the library's code may count on the new one.
-static void compare_object_alignment(struct export_diff *diff, const struct symbol *older,
-                                     const struct symbol *newer)
-{
-    struct differ *differ = &diff->differ;
-    uint32_t had =
-        MAX(older->declared_alignment, type_at(differ->older.table, older->type)->alignment);
-    // The x86-64 psABI, section 3.1.2, aligns every array variable of 16 bytes or more.
-    if (differ->architecture->machine == EM_X86_64 && older->size >= 16 &&
-        type_resolved(differ->older.table, older->type)->kind == TYPE_ARRAY)
-        had = MAX(had, 16);
-    // gcc, which is known by its lack of conventions, records only the first declaration's.
-    unsigned old_gaps = differ->older.part->unknown & ~differ->newer.part->unknown;
-    bool may_be_unrecorded =
-        !older->declared_alignment && old_gaps & (UNKNOWN_ALIGNMENT | UNKNOWN_CONVENTION);
-    if (newer->declared_alignment > had && !may_be_unrecorded)
-        report_symbol(diff, RULE_TYPE_ALIGNMENT_CHANGED, older,
-                      spell_integer(differ->arena, had, false),
-                      spell_integer(differ->arena, newer->declared_alignment, false))
-            ->unit = "bytes";
 }
 
 // What has changed in an array apart from its length.
@@ -311,11 +250,14 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *older,
         return;
     }
     mark_successor(diff, newer);
+    diff->was_compared[older - differ->older.part->symbols.items] = true;
     if (changes_kind(older, newer)) {
         report_symbol(diff, RULE_SYMBOL_KIND_CHANGED, older, plain_kind(older), plain_kind(newer));
         return;
     }
-    compare_linkage(diff, older, newer);
+    struct symbol_pair both = {older, newer};
+    compare_linkage(differ, both,
+                    older->version && name_map_get(&diff->removed_versions, older->version));
     bool of_class = typed && is_class_data(older->name);
     // gfortran's helpers for a derived type have its size, or its table's.
     bool is_helper =
@@ -330,8 +272,7 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *older,
         compare_class_data(diff, start, older, newer);
         return;
     }
-    compare_object_alignment(diff, older, newer);
-    struct symbol_pair both = {older, newer};
+    compare_object_alignment(differ, both);
     compare_symbol_types(differ, start, both, both);
 }
 
@@ -356,15 +297,19 @@ static void report_additions(struct export_diff *diff)
     bool judged = diff->models->newer->headers.present || !diff->models->older->headers.present;
     for (size_t i = 0; i < newer->symbols.count; i++) {
         const struct symbol *symbol = &newer->symbols.items[i];
+<<<<<<< ours
         if (!diff->is_successor[i] &&
             !was_unseen(diff->models->older, diff->models->newer, symbol->name) &&
+=======
+        if (!diff->is_successor[i] && !symbol->provider &&
+>>>>>>> theirs
             !is_dispensable(&diff->differ.newer, symbol) &&
             is_public(diff, diff->models->newer, symbol) &&
             (judged || !part_find_symbol(older, symbol->name)))
             report_symbol(diff, RULE_SYMBOL_ADDED, symbol, NULL, plain_kind(symbol));
     }
     FOR_EACH (version, newer->versions)
-        if (!defines_version(older, *version))
+        if (!defines_version(older, *version) && !is_private_version(*version))
             finding_add(diff->out, RULE_VERSION_ADDED, *version, NULL, "version");
 }
 
@@ -372,7 +317,9 @@ void compare_exports(struct model_pair *models, struct comparison *out)
 {
     const struct part *older = &models->older->exports, *newer = &models->newer->exports;
     AUTO_FREE bool *is_successor = allocate(newer->symbols.count, sizeof *is_successor);
-    struct export_diff diff = {.models = models, .out = out, .is_successor = is_successor};
+    AUTO_FREE bool *was_compared = allocate(older->symbols.count, sizeof *was_compared);
+    struct export_diff diff = {
+        .models = models, .out = out, .was_compared = was_compared, .is_successor = is_successor};
     differ_init(&diff.differ, older, newer, models->options->patterns, out);
     differ_use_models(&diff.differ, models->older, models->newer, &models->resized_types);
     if (!same_text(older->soname, newer->soname))
@@ -381,8 +328,11 @@ void compare_exports(struct model_pair *models, struct comparison *out)
     diff.mangled.differ = diff.coverage.differ = &diff.differ;
     diff.coverage.options = models->options;
     compare_old_symbols(&diff);
-    if (!models->options->uses_symbol)
+    compare_storage(models, was_compared, out);
+    if (!models->options->uses_symbol) {
         report_additions(&diff);
+        note_private_changes(models, out);
+    }
     coverage_finish(&diff.coverage);
     mangled_index_finish(&diff.mangled);
     differ_finish(&diff.differ);

@@ -29,7 +29,7 @@ template <class T> void receive(T argument)
 
 template <class T> bool arrives_by_reference()
 {
-    T object;
+    static T object; // an argument on the stack could share a local's address
     ((void (*)(void *))receive<T>)(&object);
     return received == &object;
 }
