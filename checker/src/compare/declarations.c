@@ -232,13 +232,9 @@ void compare_declarations(struct model_pair *models, struct comparison *out)
     report_unpaired_types(&differ, &differ.older, &differ.newer, differ.old_is_paired);
     report_unpaired_types(&differ, &differ.newer, &differ.older, differ.new_is_paired);
     FOR_EACH (symbol, newer->symbols)
-<<<<<<< ours
         if (!part_find_symbol(older, symbol->name) &&
             !was_unseen(models->older, models->newer, symbol->name) &&
-            !(both_have_exports(models) && part_find_symbol(&models->newer->exports, symbol->name)))
-=======
-        if (!part_find_symbol(older, symbol->name) && !is_own_export(models, symbol->name))
->>>>>>> theirs
+            !is_own_export(models, symbol->name))
             finding_add(out, RULE_DECLARATION_ADDED, symbol->name, NULL,
                         symbol_kind_name(symbol->kind));
     differ_finish(&differ);

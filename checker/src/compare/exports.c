@@ -297,12 +297,8 @@ static void report_additions(struct export_diff *diff)
     bool judged = diff->models->newer->headers.present || !diff->models->older->headers.present;
     for (size_t i = 0; i < newer->symbols.count; i++) {
         const struct symbol *symbol = &newer->symbols.items[i];
-<<<<<<< ours
-        if (!diff->is_successor[i] &&
-            !was_unseen(diff->models->older, diff->models->newer, symbol->name) &&
-=======
         if (!diff->is_successor[i] && !symbol->provider &&
->>>>>>> theirs
+            !was_unseen(diff->models->older, diff->models->newer, symbol->name) &&
             !is_dispensable(&diff->differ.newer, symbol) &&
             is_public(diff, diff->models->newer, symbol) &&
             (judged || !part_find_symbol(older, symbol->name)))

@@ -17,6 +17,8 @@ static const char *own_name_of(const struct die *die)
     struct die room;
     const struct die *named = die_find_attribute(die, ATTR_NAME, &room);
     const char *name = named ? die_string(named, ATTR_NAME) : NULL;
+    if (name && same_text(name, "typedef __va_list_tag __va_list_tag")) // as g++ has it
+        return "__va_list_tag";
     return name && *name ? name : NULL;
 }
 
