@@ -55,29 +55,42 @@ static void append_band(struct digest *digest, const struct report_style *style,
     text_append(out, "\n\n");
 }
 
-// One line for each pad, with the target that has least room in it.
-static void append_tightest(struct digest *digest, const struct report_style *style,
-                            const int *widths, text_buffer *out)
+static const struct pad_usage *fullest(const struct digest *digest, size_t pad)
 {
-    struct arena *arena = &digest->arena;
-    int name_width = 0, width = (int)strlen(CORNER) + GAP;
-    for (size_t pad = 0; pad < digest->pad_names.entries.count; pad++) {
-        name_width = MAX(name_width, (int)strlen(digest->pad_names.entries.items[pad].name));
+    const struct pad_usage *found = NULL;
+    for (size_t target = 0; target < digest->pad_targets.entries.count; target++) {
+        const struct pad_usage *usage = digest_pad(digest, target, pad);
+        if (usage && (!found || pad_headroom(usage) < pad_headroom(found)))
+            found = usage;
+    }
+    return found;
+}
+
+// Each pad once, in as many columns as fit.
+static void append_fullest(struct digest *digest, const struct report_style *style,
+                           const int *widths, text_buffer *out)
+{
+    size_t count = digest->pad_names.entries.count;
+    int name_width = 0, width = 0, target_width = 0;
+    for (size_t pad = 0; pad < count; pad++) {
+        const struct pad_usage *usage = fullest(digest, pad);
+        name_width = MAX(name_width, (int)strlen(usage->pad));
         width = MAX(width, widths[pad]);
+        target_width = MAX(target_width, (int)strlen(usage->target) + 2 * GAP);
     }
     append_coloured(out, style, COLOUR_FAINT,
-                    arena_printf(arena, "%*s  in the fullest target (--verbose shows all %zu)",
-                                 name_width + width, CORNER, digest->pad_targets.entries.count));
-    for (size_t pad = 0; pad < digest->pad_names.entries.count; pad++) {
-        const struct pad_usage *tightest = NULL;
-        for (size_t target = 0; target < digest->pad_targets.entries.count; target++) {
-            const struct pad_usage *usage = digest_pad(digest, target, pad);
-            if (usage && (!tightest || pad_headroom(usage) < pad_headroom(tightest)))
-                tightest = usage;
-        }
-        text_printf(out, "\n%-*s", name_width, digest->pad_names.entries.items[pad].name);
-        append_cell(digest, style, tightest, width, out);
-        printable_printf(out, "  %s", tightest ? tightest->target : "");
+                    arena_printf(&digest->arena,
+                                 CORNER " in each pad's fullest target (--verbose shows all %zu):",
+                                 digest->pad_targets.entries.count));
+    size_t columns = (size_t)MAX(1, TABLE_WIDTH / (name_width + width + GAP + target_width));
+    for (size_t pad = 0; pad < count; pad++) {
+        const struct pad_usage *usage = fullest(digest, pad);
+        bool ends_line = (pad + 1) % columns == 0 || pad + 1 == count;
+        text_printf(out, "%s%-*s", pad % columns ? "" : "\n", name_width, usage->pad);
+        append_cell(digest, style, usage, width, out);
+        printable_printf(
+            out, "  %s",
+            arena_printf(&digest->arena, "%-*s", ends_line ? 0 : target_width, usage->target));
     }
     text_append(out, "\n\n");
 }
@@ -98,7 +111,7 @@ void append_pad_table(struct digest *digest, const struct report_style *style, t
     size_t lines = howmany((size_t)whole_width, TABLE_WIDTH) * digest->pad_targets.entries.count;
     if (digest->status == STATUS_PASS && !style->verbose &&
         lines > MAX(MOST_LINES_ON_A_PASS, count)) {
-        append_tightest(digest, style, widths, out);
+        append_fullest(digest, style, widths, out);
         return;
     }
     for (size_t start = 0, end = 0; start < count; start = end) {

@@ -5,6 +5,7 @@
 
 enum {
     SCREEN_LINES = 40,
+    PASSING_GATE_LINES = 22,
     SHORT_WAIVER_LINES = 8,
     SUMMARY_WIDTH = 56,
 };
@@ -20,6 +21,7 @@ struct page {
     struct plan *plans;
     size_t lines_left;
     bool has_waivers;
+    bool counts_only; // there is not even a line for each rule
 };
 
 static size_t count_lines(const char *text)
@@ -50,15 +52,20 @@ static void append_verdict(const struct page *page, text_buffer *out)
     text_append(out, "\n");
 }
 
-static void append_heading(const struct page *page, const struct entry *entry, const char *title,
-                           text_buffer *out)
+static void append_label(const struct page *page, const struct finding *finding, text_buffer *out)
 {
     static const char *const colours[] = {COLOUR_GREEN, COLOUR_YELLOW, COLOUR_RED};
-    const struct finding *finding = entry->finding;
     append_coloured(out, page->style,
                     finding->waiver_name ? COLOUR_CYAN : colours[finding_verdict(finding)],
                     finding_label(finding));
-    text_printf(out, "  %s  ", rules[entry->finding->rule].id);
+    text_append(out, "  ");
+}
+
+static void append_heading(const struct page *page, const struct entry *entry, const char *title,
+                           text_buffer *out)
+{
+    append_label(page, entry->finding, out);
+    text_printf(out, "%s  ", rules[entry->finding->rule].id);
     append_coloured(out, page->style, COLOUR_BOLD, title);
     text_append(out, "\n");
 }
@@ -149,11 +156,19 @@ static void plan_everything(struct page *page)
     plan_waivers(page, SIZE_MAX);
 }
 
+// Its findings were reviewed when they were accepted, and it is read on every build.
+static bool is_passing_gate(const struct digest *digest)
+{
+    return digest->status == STATUS_PASS && same_text(digest->result->command, "check");
+}
+
 static void plan_one_screen(struct page *page)
 {
     const struct digest *digest = page->digest;
     for (size_t start = 0; start < digest->groups.count; start = end_of_rule(digest, start))
-        take_lines(page, 1);
+        page->counts_only |= !take_lines(page, 1) && is_passing_gate(digest);
+    if (page->counts_only)
+        return;
     plan_blocks(page, RANK_FAILS);
     plan_waivers(page, SHORT_WAIVER_LINES);
     for (enum rank rank = RANK_BREAK; rank <= RANK_WAIVED; rank++)
@@ -176,10 +191,33 @@ static void append_summary(const struct page *page, size_t start, size_t end, bo
     append_heading(page, groups[start].items, title, out);
 }
 
+// A line for each rank, with its rules.
+static void append_counts(const struct page *page, text_buffer *out)
+{
+    const struct digest *digest = page->digest;
+    const struct group *groups = digest->groups.items;
+    for (size_t start = 0, end; start < digest->groups.count; start = end) {
+        end = end_of_rule(digest, start);
+        const struct entry *first = groups[start].items;
+        size_t count = 0;
+        for (size_t i = start; i < end; i++)
+            count += groups[i].count;
+        if (!start || groups[start - 1].items->rank != first->rank)
+            append_label(page, first->finding, out);
+        bool is_last = end == digest->groups.count || groups[end].items->rank != first->rank;
+        text_printf(out, "%s (%zu)%s", rules[first->finding->rule].id, count,
+                    is_last ? "\n" : ", ");
+    }
+}
+
 // Returns whether --verbose would show more.
 static bool append_findings(const struct page *page, text_buffer *out)
 {
     const struct digest *digest = page->digest;
+    if (page->counts_only) {
+        append_counts(page, out);
+        return true;
+    }
     bool abridged = digest->groups.count < digest->entries.count;
     for (size_t start = 0, end; start < digest->groups.count; start = end) {
         end = end_of_rule(digest, start);
@@ -249,7 +287,8 @@ void render_text(struct digest *digest, const struct report_style *style, text_b
 
     // The verdict, the blank lines around the findings, and the pointer to --verbose.
     size_t fixed_lines = 4 + count_lines(ending.items);
-    page.lines_left = fixed_lines < SCREEN_LINES ? SCREEN_LINES - fixed_lines : 0;
+    size_t room = is_passing_gate(digest) ? PASSING_GATE_LINES : SCREEN_LINES;
+    page.lines_left = fixed_lines < room ? room - fixed_lines : 0;
     // However long the ending is, it does not crowd out what fails.
     if (digest->status == STATUS_FAIL &&
         (page.lines_left < SCREEN_LINES / 2 || same_text(digest->result->command, "check")))

@@ -90,6 +90,43 @@ static void lists_split_where_people_expect(void **state)
     }
 }
 
+static void cxx_names_stay_whole(void **state)
+{
+    (void)state;
+    CLEANUP(config_deinit) struct config config = {0};
+    read_good(
+        "[track]\ntypes = class ns::Box<int,long int>, Box<char const *> Box<x_*>\n"
+        "    m::t struct class\n"
+        "[public]\nprivate-symbols = ns::f(int, char*) const X::operator<(X) X::operator>(X)\n"
+        "private-symbols = X::operator[](int) X::operator*() f(*) g(int, *) h[ab]\n"
+        "[pad p]\ntype = class ns::Box<int,long>\nlimit = 8\n"
+        "[waiver w]\nrule = symbol-removed\nsubject = f(void (*)(int, int [2])), operator<, g\n"
+        "old = function\nnew = none\nreason = r\n",
+        &config);
+    assert_list(&config.tracked.types,
+                "ns::Box<int, long>|Box<const char\\*>|Box<x_*>|m::t|class|ns::Box<int, long>");
+    assert_list(&config.patterns.private_symbols,
+                "ns::f(int, char\\*) const|X::operator<(X)|X::operator>(X)|X::operator\\[](int)|"
+                "X::operator\\*()|f(*)|g(int, *)|h[ab]");
+    FOR_EACH (waiver, config.waivers)
+        assert_list(&waiver->subjects, "f(void (\\*)(int, int \\[2]))|operator<|g");
+}
+
+static void commas_separate_macros_and_paths(void **state)
+{
+    (void)state;
+    CLEANUP(config_deinit) struct config config = {0};
+    read_good("[target t]\nheader = x.h,y.h\ninclude = /a,/b\n"
+              "define = A,B,C=1 L=1,2 N=a,b F(x,y)=x,y\ndefine = M=1\\,K\n",
+              &config);
+    assert_int_equal(config.targets.count, 1);
+    FOR_EACH (target, config.targets) {
+        assert_list(&target->headers, "x.h|y.h");
+        assert_list(&target->include_dirs, "/a|/b");
+        assert_list(&target->defines, "A|B|C=1|L=1,2|N=a,b|F(x,y)=x,y|M=1,K");
+    }
+}
+
 static void assert_refused(const char *text, const char *expected)
 {
     CLEANUP(config_deinit) struct config config = {0};
@@ -116,6 +153,15 @@ static void mistakes_get_their_line_and_cause(void **state)
         {"[track]\ntypes = a #1\n", ":2: types: is \"#1\" a comment?"},
         {"[track]\ntypes = a\\", ":2: types: the value ends in a backslash"},
         {"[track]\n<<<<<<< HEAD\n", ":2: a merge conflict"},
+        {"[track]\ntypes = a \\\n  types = b\n", ":3: the backslash that ends the line before"},
+        {"[track]\ntypes = a\\\n[public]\n", ":3: the backslash that ends the line before"},
+        {"[waiver w]\nreason = r. expires = 2030-01-01\n", ":2: reason: put expires on a line"},
+        {"[target x]\ndefine = A=1,B\n", ":2: define: is \"A=1,B\" one macro or several?"},
+        {"[target x]\ndefine = A=x,B=y\n", "one macro or several?"},
+        {"[target x]\ndefine = -DA\n", ":2: define: \"-DA\" is not NAME or NAME=VALUE"},
+        {"[target x]\ndefine = A = 1\n", ":2: define: \"=\" is not NAME or NAME=VALUE"},
+        {"[target x]\nlanguage = rust\n", ":2: language: \"rust\" is neither c nor c++"},
+        {"[pad p]\ntype = a<int\n", ":2: type: \"a<int\" is not one tag or typedef"},
         {"[track x]\n", ":1: [track] takes no name"},
         {"[pad]\n", ":1: write [pad NAME]"},
         {"[target ../x]\n", ":1: write [target NAME]"},
@@ -164,10 +210,12 @@ static void long_lines_are_read_whole(void **state)
 static const char *awkward_text(struct arena *arena, unsigned *seed)
 {
     static const char alphabet[] = "ax1   ,;#*?[]!\\\"'=:`\t\r\n\x1b\xc2\xa0\xe2\x80\x9c\xff";
+    static const char cxx[] = "abc  ,,**<>()[]::&-";
     size_t length = (size_t)rand_r(seed) % (rand_r(seed) % 4 ? 8 : 500);
     char *text = arena_allocate(arena, length + 1, 1);
+    const char *letters = rand_r(seed) % 2 ? alphabet : cxx;
     for (size_t i = 0; i < length; i++)
-        text[i] = alphabet[(size_t)rand_r(seed) % strlen(alphabet)];
+        text[i] = letters[(size_t)rand_r(seed) % strlen(letters)];
     return text;
 }
 
@@ -233,11 +281,34 @@ static void a_pasted_waiver_covers_its_finding_and_no_other(void **state)
     }
 }
 
+static void a_long_cxx_waiver_is_readable_and_starts_no_line_with_colons(void **state)
+{
+    (void)state;
+    for (int width = 1; width < 120; width++) {
+        CLEANUP(config_deinit) struct config config = {0};
+        const char *name = arena_printf(
+            &config.arena, "n%0*d::f[abi:cxx11](char const*, void (*)(int)) const", width, 0);
+        struct finding finding = {.rule = RULE_SYMBOL_REMOVED,
+                                  .subjects = {&name, 1},
+                                  .old_value = name,
+                                  .new_value = ABSENT};
+        AUTO_VEC text_buffer text = {0};
+        waiver_template(&finding, &text);
+        assert_null(strstr(text.items, "  ::"));
+        assert_null(strstr(text.items, "\\*"));
+        paste_waiver(&finding, &config);
+        assert_true(is_waived(&config, finding));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_files_read_like_clean_ones),
         cmocka_unit_test(lists_split_where_people_expect),
+        cmocka_unit_test(cxx_names_stay_whole),
+        cmocka_unit_test(commas_separate_macros_and_paths),
+        cmocka_unit_test(a_long_cxx_waiver_is_readable_and_starts_no_line_with_colons),
         cmocka_unit_test(mistakes_get_their_line_and_cause),
         cmocka_unit_test(long_lines_are_read_whole),
         cmocka_unit_test(a_pasted_waiver_covers_its_finding_and_no_other),
