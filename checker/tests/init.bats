@@ -95,3 +95,27 @@ void put(item *i) {}'
     run -2 abigate check
     says "abigate init"
 }
+
+@test "an init that is killed, or cannot say that it is done, leaves nothing behind" {
+    library libx.so 'int f(void) { return 0; }'
+    echo 'int f(void);' >x.h
+    # shellcheck disable=SC2016 # for the compiler's own shell
+    printf '#!/bin/sh\nkill -KILL $PPID\n' >fatal-cc
+    chmod +x fatal-cc
+    local before
+    before=$(ls)
+    CC=$PWD/fatal-cc run -137 "$ABIGATE" init libx.so --header x.h
+    [ "$(ls)" = "$before" ]
+    # shellcheck disable=SC2016 # for the inner shell
+    run -2 bash -c '"$1" init libx.so >/dev/full' - "$ABIGATE"
+    [ "$(ls)" = "$before" ]
+    run -0 abigate init libx.so --header x.h
+}
+
+@test "init writes the language, and a define with commas, so that check measures the same" {
+    LIBRARY_CC=g++ library libx.so 'namespace x { int f() { return 0; } }'
+    printf 'namespace x { int f(); enum { FIRST = LIST }; }\n' >x.h
+    run -0 abigate init libx.so --header x.h --language c++ -D LIST=1,SECOND
+    grep -q SECOND abi-baselines/libx.abi
+    run -0 abigate check
+}

@@ -281,3 +281,70 @@ places() {
 @test "docs/rules.md is current (make docs/rules.md renews it)" {
     abigate explain --format markdown | diff "$REPO_ROOT/docs/rules.md" -
 }
+
+@test "no name is a command to a CI service" {
+    local name
+    printf '%s\n' 'abigate-baseline 1' 'architecture x86-64 64-bit little-endian' 'part exports' end >new.abi
+    library old.so 'int a, b, c, d, e, f;'
+    gcc -g -c old.so.c
+    for name in 'a=::error::x' 'b=##[error]x' 'c=x##vso[task.complete]' 'd=##teamcity[x]' \
+        "e=$(printf 'n%.0s' {1..86})::error::x" $'f=\xe3\x80\x80::error::x'; do
+        objcopy --redefine-sym "$name" old.so.o
+    done
+    gcc -shared old.so.o -o old.so
+    all_formats 1 diff old.so new.abi --verbose
+    echo 'int g(void);' >x.h
+    abigate init old.so --header x.h --symbols-only >report.init
+    run ! env LC_ALL=C grep -P '^(\s|\xe3\x80\x80)*::|##[a-z]*\[' report.*
+    holds 'any(.findings[]; .subject == "##[error]x")' report.json
+    sed -n '/^\[waiver/,/^reason/p' report.text | sed 's/^reason =.*/reason = agreed/' >waivers.ini
+    run -0 abigate diff old.so new.abi -c waivers.ini
+}
+
+@test "a long list of names wraps between them" {
+    library old.so "struct s { char c[1]; } $(seq -s, -f 'object_%g' 100);"
+    library new.so "struct s { char c[2]; } $(seq -s, -f 'object_%g' 100);"
+    run -1 abigate diff old.so new.so --verbose
+    [ "$(wc -L <<<"$output")" -le 120 ]
+    [ "$(sed -n '/ all: /,/^$/p' <<<"$output" | grep -oE 'object_[0-9]+' | sort -u | wc -l)" = 100 ]
+}
+
+@test "a family's name takes no piece of a version or of a parameter list" {
+    echo 'WIDGET_7.3 { global: *; };' >map
+    library old.so "int keep, $(echo widget_{open,close,read,write,seek}_now | tr ' ' ,);" -Wl,--version-script=map
+    library new.so 'int keep;' -Wl,--version-script=map
+    run -1 abigate diff old.so new.so
+    says "symbol-removed  widget_*_now@@WIDGET_7.3 (5)"
+    LIBRARY_CC=g++ library old.so "namespace ns { struct a_t; $(printf 'void method_%s(a_t *) {} ' {a..f}) }"
+    run -1 abigate diff old.so new.so
+    says "symbol-removed  ns::method_* (6)"
+}
+
+@test "every format says which languages a pass covered" {
+    echo 'int c(void) { return 0; }' >c.c
+    echo 'int cxx() { return 0; } int more() { return 1; }' >cxx.cc
+    printf 'subroutine s()\nend subroutine\n' >f.f90
+    gcc -g -fPIC -shared c.c cxx.cc f.f90 -o lib.so
+    all_formats 0 diff lib.so lib.so
+    local format
+    for format in text sarif junit markdown html; do
+        grep -qF 'By type: 1 C, 2 C++, 1 Fortran.' "report.$format"
+    done
+    holds '.languages == {"C": 1, "C++": 2, "Fortran": 1} and .not_checked == 0' report.json
+    follows_schema report report.json
+}
+
+@test "a passing gate of many targets and pads takes at most 25 lines" {
+    padded_project
+    local i
+    for i in {1..11}; do add_config "[pad a-long-name-$i]" 'type = comm_t' "limit = $((64 + i))"; done
+    measure_headers old
+    measure_headers a -DEXTRA=8
+    for i in {1..10}; do cp measured/old.abi "measured/target-$i.abi"; done
+    abigate accept
+    run -0 abigate check
+    [ "$(wc -l <<<"$output")" -le 25 ]
+    grep -qE 'a-long-name-11 +24/75/51  a$' <<<"$output"
+    run -0 abigate check --verbose
+    grep -qE '^target-7 +16/64/48' <<<"$output"
+}

@@ -14,7 +14,7 @@ void glob_index_deinit(struct glob_index *index)
 
 static uint64_t key_of(uint64_t group, enum place place, const char *text, size_t length)
 {
-    return hash_mix(hash_mix(group, place), hash_bytes(text, length));
+    return hash_mix(hash_mix(hash_bytes(text, length), place), group);
 }
 
 // Leaves in `plain` the longer of the texts before the first wildcard and after the last.
