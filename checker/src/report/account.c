@@ -2,6 +2,7 @@
 #include "policy/waivers.h"
 #include "report/digest.h"
 #include "report/escape.h"
+#include "report/programs.h"
 #include "report/wording.h"
 
 enum { TITLE_WIDTH = 64 };
@@ -84,6 +85,7 @@ struct account describe_group(struct arena *arena, const struct group *group)
         add_fact(&account, "path", finding_reach(arena, first));
         add_fact(&account, "source", finding_source(arena, first));
     }
+    add_fact(&account, "reaches", describe_programs(arena, first));
     add_fact(&account, first->fails ? "fails in" : "in", group->items->where);
     if (first->waiver_name)
         add_fact(&account, "waiver",

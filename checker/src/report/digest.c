@@ -1,5 +1,6 @@
 #include "report/digest.h"
 
+#include "report/programs.h"
 #include "report/wording.h"
 
 enum { SMALLEST_GROUP = 4 };
@@ -206,6 +207,7 @@ static int compare_families(const struct entry *a, const struct entry *b)
     order = order ? order : ORDER(a->waivable, b->waivable);
     order = order ? order : compare_text(a->finding->waiver_name, b->finding->waiver_name);
     order = order ? order : compare_text(a->finding->cause, b->finding->cause);
+    order = order ? order : compare_reached_programs(a->finding, b->finding);
     return order ? order : compare_changes(a->finding, b->finding);
 }
 
@@ -375,7 +377,9 @@ void digest_init(struct digest *digest, const struct result *result)
     collect_notes(digest);
     count_coverage(digest);
     digest->verdict = verdict_word(digest);
-    digest->summary = summarise(digest);
+    digest->summary = same_text(result->command, "scan")
+                          ? summarise_programs(&digest->arena, result)
+                          : summarise(digest);
     digest->scope = describe_scope(digest);
 }
 

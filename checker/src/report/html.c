@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "report/html.h"
+#include "report/programs.h"
 #include "report/wording.h"
 
 #define EMBED(name, path)                                                                          \
@@ -147,6 +148,8 @@ void render_html(struct digest *digest, const struct report_style *style, text_b
     append_finding_cards(&page, &findings);
     if (digest->result->pads.count)
         append_matrix(digest, &matrix);
+    AUTO_VEC text_buffer programs = {0};
+    append_programs_html(digest, &programs);
     append_notes("Limit:", "limit", &digest->limits, &limits);
     map_deinit(&page.cause_numbers);
     name_map_deinit(&page.figure_numbers);
@@ -158,6 +161,7 @@ void render_html(struct digest *digest, const struct report_style *style, text_b
         {"findings", "Findings", fails ? findings.items : NULL},
         {"pads", "Headroom", matrix.items},
         {"findings", "Findings", fails ? NULL : findings.items},
+        {"programs", "Programs", programs.items},
         {"layouts", "Changed structs", maps.items},
         {"limits", "Limits", limits.items},
     };

@@ -1,6 +1,7 @@
 // The report for programs. checker/formats/report-1.schema.json describes it.
 #include "report/escape.h"
 #include "report/formats.h"
+#include "report/programs.h"
 #include "report/wording.h"
 
 enum { SCHEMA_VERSION = 1 };
@@ -140,5 +141,6 @@ void render_json(struct digest *digest, const struct report_style *style, text_b
     FOR_EACH (waiver, result->added_waivers)
         json_array_append_new(waivers, waiver_to_json(waiver));
     set(report, "written", json_texts(result->written.items, result->written.count));
+    add_programs_to_json(&digest->arena, result, report);
     append_json(out, report);
 }

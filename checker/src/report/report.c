@@ -1,4 +1,4 @@
-#include "report/formats.h"
+#include "report/programs.h"
 
 static const char *const format_names[FORMAT_COUNT] = {"text",  "json",     "sarif",
                                                        "junit", "markdown", "html"};
@@ -21,5 +21,6 @@ void report_render(const struct result *result, enum report_format format,
 {
     CLEANUP(digest_deinit) struct digest digest;
     digest_init(&digest, result);
-    renderers[format](&digest, style, out);
+    bool by_cause = format == FORMAT_TEXT && same_text(result->command, "scan");
+    (by_cause ? render_scan : renderers[format])(&digest, style, out);
 }

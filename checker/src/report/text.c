@@ -1,6 +1,7 @@
 // The report for a terminal or a log.
 #include "report/colour.h"
 #include "report/formats.h"
+#include "report/programs.h"
 #include "report/wording.h"
 
 enum {
@@ -269,6 +270,7 @@ static void append_ending(const struct page *page, text_buffer *out)
     if (same_text(digest->result->command, "accept") && !digest->result->written.count)
         text_append(out, digest->status ? "Nothing was written.\n" : "Already up to date.\n");
     append_pad_table(digest, page->style, out);
+    append_failing_programs(digest, page->style, out);
     printable_printf(out, "%s\n", digest->coverage);
     append_notes(page, "limit:", COLOUR_BOLD, &digest->limits, out);
     append_notes(page, "note:", COLOUR_YELLOW, &digest->notes, out);
