@@ -139,6 +139,11 @@ function filterLayouts(filter, words) {
   return shown;
 }
 
+function filterPrograms(words) {
+  for (const row of all("#programs tbody tr"))
+    setHidden(row, !words.every(word => textOf([row]).includes(word)));
+}
+
 function describe(filter) {
   const parts = [filter.q && `"${filter.q}"`, filter.rule, filter.in, filter.language,
                  filter.hide && `not ${filter.hide.replaceAll(",", " or ")}`];
@@ -161,6 +166,7 @@ function startFilter(form) {
     applied = description;
     const words = filter.q.toLowerCase().split(/\s+/).filter(Boolean);
     const shown = filterFindings(filter, words), layouts = filterLayouts(filter, words);
+    filterPrograms(words);
     const none = shown || !filter.q ? "" : " No finding names it or is reached from it.";
     status.value = description &&
         `Showing ${shown} of ${total} findings${layouts ? ` and ${layouts} of ${all("figure").length} layouts` : ""}, ` +

@@ -55,3 +55,32 @@ two_targets() {
     run -0 abigate accept
     says "the baseline no longer has the type of f"
 }
+
+@test "a symbol that moves to a needed library is no break, and stays in the gate" {
+    plain_project 'int start(void) { return 0; } int sum(int n) { return n; }'
+    # shellcheck disable=SC2016 # for the loader
+    local needs_core=('-Wl,--no-as-needed' libcore.so '-Wl,-rpath,$ORIGIN')
+    library libcore.so 'int sum(int n) { return n; }' -Wl,-soname,libcore.so
+    library libx.so 'int start(void) { return 0; }' "${needs_core[@]}"
+    run -0 abigate accept
+    says symbol-in-dependency
+    run -0 abigate check
+    library libcore.so 'int sum(double n) { return n; }' -Wl,-soname,libcore.so
+    run -1 abigate accept
+    says "parameter-type-changed  sum"
+}
+
+@test "a baseline from before C++ had types passes, and accept gives it them" {
+    LIBRARY_CC=g++ library libx.so 'int f(int a) { return a; }'
+    add_config '[target x]' 'library = libx.so'
+    mkdir abi-baselines
+    printf '%s\n' 'abigate-baseline 1' 'architecture x86-64 64-bit little-endian' 'part exports' \
+        'function _Z1fi name-only' end >abi-baselines/x.abi
+    run -0 abigate check
+    says "and 1 by name only"
+    says accept
+    run -0 abigate accept
+    LIBRARY_CC=g++ library libx.so 'double f(int a) { return a; }'
+    run -1 abigate check
+    says "return-type-changed  f(int)"
+}

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/input.h"
+#include "input/moved.h"
 #include "report/layout.h"
 
 struct measuring {
@@ -11,19 +12,10 @@ struct measuring {
     bool accepting;
 };
 
-static bool measure_target(const void *context, const struct target_config *target,
-                           struct model *model, struct error *error)
+static struct input input_of(const struct measuring *measuring, const struct target_config *target)
 {
-    const struct measuring *measuring = context;
     const struct config *config = measuring->config;
-    // input_load takes a baseline too, which would never change.
-    if (target->library && access(target->library, R_OK) == 0 && !is_binary(target->library))
-        return input_kind_of(target->library) == INPUT_BASELINE
-                   ? FAIL(error,
-                          "%s: not an ELF library (build a shared one, and name the .so itself)",
-                          target->library)
-                   : refuse_input(target->library, error);
-    struct input input = {
+    return (struct input){
         .path = target->library,
         .headers = target->headers,
         .layout_headers = target->layout_headers,
@@ -37,6 +29,28 @@ static bool measure_target(const void *context, const struct target_config *targ
             target->symbols_only || option_given(measuring->options, OPTION_SYMBOLS_ONLY),
         .jobs = measuring->options->jobs,
     };
+}
+
+static bool follow_moved(const void *context, const struct target_config *target,
+                         const struct model *older, struct model *model, struct error *error)
+{
+    struct input input = input_of(context, target ? target : &(struct target_config){0});
+    return follow_moved_symbols(&input, NULL, older, model, error);
+}
+
+static bool measure_target(const void *context, const struct target_config *target,
+                           struct model *model, struct error *error)
+{
+    const struct measuring *measuring = context;
+    const struct config *config = measuring->config;
+    // input_load takes a baseline too, which would never change.
+    if (target->library && access(target->library, R_OK) == 0 && !is_binary(target->library))
+        return input_kind_of(target->library) == INPUT_BASELINE
+                   ? FAIL(error,
+                          "%s: not an ELF library (build a shared one, and name the .so itself)",
+                          target->library)
+                   : refuse_input(target->library, error);
+    struct input input = input_of(measuring, target);
     // A library has its own layouts, but no macros.
     bool needs_headers =
         target->library ? config->tracked.macros.count : config->tracked.types.count;
@@ -76,6 +90,7 @@ bool gating_run(struct gating *gating, const struct options *options, bool accep
         .against = option_value(options, OPTION_AGAINST),
         .config_text = gating->config_text,
         .measure = measure_target,
+        .follow_moved = follow_moved,
         .render_layouts = render_layout_file,
         .context = &measuring,
     };

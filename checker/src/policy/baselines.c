@@ -43,17 +43,23 @@ const struct model *gate_load_baseline(struct gate *gate, const struct snapshot 
     return model;
 }
 
-const struct model *gate_load_promised(struct gate *gate, const struct snapshot *snapshot,
-                                       const struct promise *promise, struct section *section)
+const char *promised_path(struct arena *arena, const struct snapshot *snapshot,
+                          const struct promise *promise)
 {
     // A folder given with --baselines need not repeat the releases that the config promises.
     bool listed = list_has(&snapshot->names, promise->baseline);
     const char *folder = listed ? snapshot->folder : snapshot->config->baselines;
-    const char *path = baseline_path(gate->arena, folder, promise->baseline);
+    return baseline_path(arena, folder, promise->baseline);
+}
+
+const struct model *gate_load_promised(struct gate *gate, const struct snapshot *snapshot,
+                                       const struct promise *promise, struct section *section)
+{
+    const char *path = promised_path(gate->arena, snapshot, promise);
     struct error error;
     const struct model *model = gate_load_file(gate, snapshot->commit, path, &error);
     if (!model) {
-        if (!listed)
+        if (!list_has(&snapshot->names, promise->baseline))
             error_prefix(&error, "%s: [promise %s]", promise->heading.place, promise->heading.name);
         gate_input_failed(gate, section, &error);
     }

@@ -8,6 +8,9 @@
 const struct model *gate_load_file(struct gate *gate, const struct commit *commit, const char *path,
                                    struct error *error);
 
+const char *promised_path(struct arena *arena, const struct snapshot *snapshot,
+                          const struct promise *promise);
+
 // On failure these return NULL, and `section` is left unchecked.
 const struct model *gate_load_baseline(struct gate *gate, const struct snapshot *snapshot,
                                        const char *name, struct section *section);

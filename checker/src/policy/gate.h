@@ -12,9 +12,13 @@ struct gate_request {
     const char *against;     // a git ref, or NULL
     const char *config_text; // of a config to write along with the baselines, or NULL
 
-    // Both belong to other stages. `model` is zeroed.
+    // These belong to other stages. `model` is zeroed.
     bool (*measure)(const void *context, const struct target_config *target, struct model *model,
                     struct error *error);
+    // Adds to `model` the symbols of `older` that have moved to a library that it needs. `target`
+    // is NULL for a dump, of which only the symbols' flags change.
+    bool (*follow_moved)(const void *context, const struct target_config *target,
+                         const struct model *older, struct model *model, struct error *error);
     void (*render_layouts)(const char *target, const struct model *model,
                            const struct pad_usage *pads, size_t pad_count, text_buffer *out);
     const void *context;

@@ -107,7 +107,7 @@ void note_idle_entries(struct gate *gate)
     FOR_EACH (target, gate->targets) {
         sees_all = sees_all && target->model;
         VEC_PUSH(models, target->model);
-        if (target->baseline && target->baseline != target->model)
+        if (target->baseline)
             VEC_PUSH(models, target->baseline);
     }
     FOR_EACH (section, gate->result->sections)

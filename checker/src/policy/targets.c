@@ -87,25 +87,64 @@ bool gate_find_targets(struct gate *gate, struct error *error)
     return true;
 }
 
-static const struct model *measure(struct gate *gate, const struct target *target,
-                                   struct error *error)
+static void copy_symbols(struct arena *arena, struct part *part)
 {
-    if (!target->config)
-        return gate_load_file(
-            gate, NULL, baseline_path(gate->arena, measured_folder(gate), target->name), error);
-    struct model *model = result_add_model(gate->result);
-    return gate->request->measure(gate->request->context, target->config, model, error) ? model
-                                                                                        : NULL;
+    if (part->symbols.count)
+        part->symbols.items = arena_copy(arena, part->symbols.items, part->symbols.count,
+                                         sizeof *part->symbols.items);
+}
+
+// Other files with the same text share a dump's model, so the target gets its own symbols.
+static struct model *measure(struct gate *gate, const struct target *target, struct error *error)
+{
+    if (target->config) {
+        struct model *model = result_add_model(gate->result);
+        return gate->request->measure(gate->request->context, target->config, model, error) ? model
+                                                                                            : NULL;
+    }
+    const char *path = baseline_path(gate->arena, measured_folder(gate), target->name);
+    const struct model *dump = gate_load_file(gate, NULL, path, error);
+    if (!dump)
+        return NULL;
+    struct model *model = arena_copy(gate->arena, dump, 1, sizeof *model);
+    copy_symbols(gate->arena, &model->exports);
+    return model;
+}
+
+// A baseline that cannot be read is reported where it is compared.
+static bool follow_moved(struct gate *gate, const struct snapshot *snapshot, const char *path,
+                         const struct target *target, struct model *model, struct error *error)
+{
+    const struct gate_request *request = gate->request;
+    const struct model *older = gate_load_file(gate, snapshot->commit, path, error);
+    return !older || request->follow_moved(request->context, target->config, older, model, error);
+}
+
+// This changes the model, so it is done for every baseline before any is compared.
+static bool follow_all_moved(struct gate *gate, const struct snapshot *snapshot,
+                             const struct target *target, struct model *model, struct error *error)
+{
+    bool followed =
+        gate->request->no_drift || !list_has(&snapshot->names, target->name) ||
+        follow_moved(gate, snapshot, baseline_path(gate->arena, snapshot->folder, target->name),
+                     target, model, error);
+    FOR_EACH (promise, snapshot->config->promises)
+        if (followed && gate_wants_promise(gate, promise) && promise_applies(promise, target->name))
+            followed = follow_moved(gate, snapshot, promised_path(gate->arena, snapshot, promise),
+                                    target, model, error);
+    return followed;
 }
 
 bool gate_load_target(struct gate *gate, struct target *target)
 {
     struct error error;
-    target->model = measure(gate, target, &error);
-    if (!target->model) {
+    struct model *model = measure(gate, target, &error);
+    if (!model || !follow_all_moved(gate, &gate->own, target, model, &error) ||
+        (gate->base.commit && !follow_all_moved(gate, &gate->base, target, model, &error))) {
         gate_input_failed(gate, gate_add_section(gate, SECTION_CONFIG, target->name), &error);
         return false;
     }
+    target->model = model;
     if (gate->request->no_drift || !list_has(&gate->own.names, target->name))
         return true;
     const char *path = baseline_path(gate->arena, gate->own.folder, target->name);
@@ -129,10 +168,7 @@ const struct model *gate_complete_model(struct gate *gate, const struct target *
     // Whether a symbol went with its declaration shows only in the library. Until that is measured
     // the symbol stays public, or its removal would pass as a private one.
     struct part *exports = &complete->exports;
-    if (!exports->symbols.count)
-        return complete;
-    exports->symbols.items = arena_copy(gate->arena, exports->symbols.items, exports->symbols.count,
-                                        sizeof *exports->symbols.items);
+    copy_symbols(gate->arena, exports);
     FOR_EACH (symbol, exports->symbols)
         if (symbol_is_public(target->baseline, symbol) && !symbol_is_public(complete, symbol))
             symbol->forced_public = true;
