@@ -17,6 +17,13 @@ bad() {
     MESSAGES+=("rejected $1:$3: $4")
 }
 
+# odd NAME SED-SCRIPT LINE CAUSE: as `bad`, for a file that must load with a warning.
+odd() {
+    sed "$2" "$CLEAN" >"$1"
+    ODD_FILES+=("$1")
+    WARNINGS+=("warned $1:$3: $4")
+}
+
 assert_messages() {
     for release in "${RELEASES[@]}"; do
         run_tuned "$release-fixed" 1 dump "${BAD_FILES[@]}"
@@ -76,20 +83,52 @@ assert_messages() {
     bad product 's/4096/4*1024/' 7 '"4*1024" is not a whole number'
     bad octal 's/4096/0100/' 7 '0100 could be octal or decimal'
     bad no-marker '6,7s/$/ 8/' 6 'a fifth column needs the line rule-file-version-2'
-    bad no-marker-last '7s/$/ 8/' 7 'a fifth column needs the line rule-file-version-2'
-    bad algorithm 's/4096 2/4096 99/' 7 'the algorithm is 99, but can be at most 5'
-    bad next-algorithm 's/4096 2/4096 6/' 7 'the algorithm is 6, but can be at most 5'
+    bad last-unit '7s/0$/64 k/' 7 'the unit "k" is not supported'
+    bad last-suffix '7s/0$/64kbytes/' 7 '"64kbytes" is not a whole number'
     bad wide '7s/0$/4294967296/' 7 'the segment size is 4294967296, but can be at most'
-    bad overflow 's/4096/99999999999999999999/' 7 '99999999999999999999 is too large'
-    bad low-count '5s/2/1/' 7 '4096 comes after the last rule'
-    bad unsorted '5s/2/3/; 7a 64 1 0 0' 8 'message sizes must ascend, but 64 follows 4096'
-    bad unsorted-ranks '3s/1/2/; 7a 2 0' 8 'communicator sizes must ascend, but 2 follows 4'
-    bad twice '1s/1/2/; 7a 3 0' 8 'collective 3 (alltoall) already has rules'
     for release in "${RELEASES[@]}"; do
         run_tuned "$release-stock" 1 dump "${BAD_FILES[@]}"
         [ "$(grep -c '^loaded' <<<"$output")" -eq "${#BAD_FILES[@]}" ]
     done
     assert_messages
+}
+
+@test "tuned: an odd file that stock runs gives a warning and the same rules" {
+    local stock
+    CLEAN=two-blocks
+    printf '2\n3 1 4 2\n0 4 0 0\n4096 2 0 0\n9 1 4 1\n0 2 0 0\n' >"$CLEAN"
+    odd block-off '1s/2/1/' 5 'the counted rules end before this 9'
+    odd misspelt-block-off '1s/2/1/; 6s/0$/64k/' 5 'the counted rules end before this 9'
+    odd rule-off '6a 64 1 0 0' 7 'the counted rules end before this 64'
+    odd all-off '1s/2/0/' 2 'the counted rules end before this 3'
+    odd note '6a Measured 2026-01-05' 7 'the counted rules end before this text'
+    odd no-marker '6s/$/ 8/' 6 'the fifth column is ignored without the line rule-file-version-2'
+    odd override '5s/9/3/' 5 'these rules for collective 3 (alltoall) replace the earlier ones'
+    odd override-with-none '5s/.*/3 0/; 6d' 5 'these rules for collective 3 (alltoall) replace'
+    odd unsorted '2s/2$/3/; 4a 64 1 0 0' 5 'message size 64 follows 4096'
+    odd unsorted-ranks '2s/3 1/3 2/; 4a 2 1 0 1 0 0' 5 'communicator size 2 follows 4'
+    odd suffix 's/4096/4096bytes/' 4 '"4096bytes" is read as 4096'
+    odd prefix '2s/4/np4/' 2 '"np4" is read as 4'
+    sed 's/4096/99999999999999999999/' "$CLEAN" >never-reached
+    for release in "${RELEASES[@]}"; do
+        run_tuned "$release-stock" 1 dump "${ODD_FILES[@]}" never-reached
+        stock=("${lines[@]}")
+        run_tuned "$release-fixed" 1 dump "${ODD_FILES[@]}" never-reached
+        for i in "${!WARNINGS[@]}"; do
+            echo "expecting: ${stock[i]} ${WARNINGS[i]}"
+            [[ ${stock[i]} == loaded* && ${lines[i]} == "${stock[i]} ${WARNINGS[i]}"* ]]
+        done
+        [[ ${lines[-1]} == loaded* && ${lines[-1]} == "${stock[-1]}" ]]
+    done
+}
+
+@test "tuned: an algorithm that does not exist costs one warning, and only its own rule" {
+    printf 'rule-file-version-2\n1\n3 1 1 2\n0 4 0 0 2\n4096 6 0 0\n' >rules
+    for release in "${RELEASES[@]}"; do
+        run_tuned "$release-fixed" 4 rules=rules requests alltoall:4:{100,10000}
+        [[ $status == 0 && ${lines[0]} == 2/2 && ${#lines[@]} == 2 ]]
+        [ "$(grep -c 'rules:5: alltoall has no algorithm 6' <<<"${stderr?}")" -eq 1 ]
+    done
 }
 
 @test "tuned: a malformed file is named with its line and cause" {
@@ -103,11 +142,12 @@ assert_messages() {
     bad three-columns '11s/ 0 3//' 11 'a rule has 4 or 5 numbers, but this line has 3'
     bad six-columns '11s/$/ 1/' 11 'a rule has 4 or 5 numbers, but this line has 6'
     bad named-algorithm '12s/ 4 / linear_sync /' 12 'a rule has 4 or 5 numbers, but this line has 3'
+    bad last-column '13s/0$/8k/' 13 '"8k" is not a whole number'
     bad thousands '12s/0$/65,536/' 12 '65,536 could be one number or two'
     bad marker '1s/-2/ 2/' 1 '"rule-file-version" is not a version marker'
     bad late-marker '1{h;d};2G' 2 'the version marker must come before the first number'
     bad utf-16 's/./&\x00/g' 1 'the file is binary or UTF-16'
-    bad format-string '2s/1/%n%s1/' 2 '"%n%s1" is not a whole number'
+    bad format-string '2s/1/%n%s1k/' 2 '"%n%s1k" is not a whole number'
     bad long-word "2s/1/$(printf %0300d 1)/" 2 'a word is longer than 255 characters'
     BAD_FILES+=(/dev/zero . missing)
     MESSAGES+=("rejected /dev/zero:1: the file is binary" "rejected ." "rejected missing: No such file")

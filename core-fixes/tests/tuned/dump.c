@@ -1,6 +1,7 @@
 // usage: dump FILE...
 // Reads each rules file with coll/tuned's own reader, and prints a line for it: its rules, as
-// COLLECTIVE/RANKS/BYTES=ALGORITHM,FANINOUT,SEGSIZE[,MAX_REQUESTS], or "rejected" and the message.
+// COLLECTIVE/RANKS/BYTES=ALGORITHM,FANINOUT,SEGSIZE[,MAX_REQUESTS], and its first warning, or else
+// "rejected" and the message.
 #include "ompi_config.h"
 
 #include "ompi/mca/coll/base/coll_base_functions.h"
@@ -32,6 +33,17 @@ static void print_rules(const ompi_coll_com_rule_t *rules)
     }
 }
 
+// Prints the first line of the message that names the file, and forgets the message.
+static void print_message(const char *label, const char *file)
+{
+    char start[PATH_MAX];
+    snprintf(start, sizeof start, " %s:", file);
+    const char *cause = message ? strstr(message, start) : " silently";
+    printf("%s%.*s", label, (int)strcspn(cause, "\n"), cause);
+    free(message);
+    message = NULL;
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -47,16 +59,16 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         ompi_coll_alg_rule_t *table;
         if (read_rules(argv[i], &table, COLLCOUNT) < 0) {
-            const char *cause = message ? strstr(message, argv[i]) : "silently";
-            printf("rejected %.*s\n", (int)strcspn(cause, "\n"), cause);
-            free(message);
-            message = NULL;
+            print_message("rejected", argv[i]);
+            printf("\n");
             continue;
         }
         printf("loaded");
         for (int collective = 0; collective < COLLCOUNT; collective++)
             for (int j = 0; j < table[collective].n_com_sizes; j++)
                 print_rules(&table[collective].com_rules[j]);
+        if (message)
+            print_message(" warned", argv[i]);
         printf("\n");
         free_rules(table, COLLCOUNT);
     }
