@@ -1,5 +1,6 @@
 #!/bin/bash
-# Times ping-pong latency and MPI_Comm_dup with MPI_Comm_free, stock beside fixed, with no hints set.
+# Times ping-pong latency, and MPI_Comm_dup, MPI_Comm_create_group and MPI_Intercomm_create with
+# MPI_Comm_free, stock beside fixed, with no hints set.
 # The two take turns for RUNS runs each. The range of the runs shows the noise.
 set -euo pipefail
 here=$(dirname "$0")
@@ -26,8 +27,8 @@ for release in 4.1.4 5.0.7; do
                 mpirun -n 2 --map-by hwthread --bind-to hwthread "$work/$install.bin" >>"$work/$install"
         done
     done
-    for measure in ping-pong dup+free; do
-        echo "$release $measure $(summary "$release-stock" $measure) $(summary "$release-fixed" $measure)"
+    for measure in ping-pong {dup,group,inter}+free; do
+        echo "$release $measure $(summary "$release-stock" "$measure") $(summary "$release-fixed" "$measure")"
     done | awk '{ printf "%-7s %-10s %26s %26s %12.2f\n", $1, $2,
         sprintf("%.0f (%.0f-%.0f)", $3, $4, $5), sprintf("%.0f (%.0f-%.0f)", $6, $7, $8), $6 / $3 }'
 done

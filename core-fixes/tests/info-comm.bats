@@ -42,6 +42,17 @@ setup() {
     holds_in_both nothing-is-inherited
 }
 
+@test "the manual of each dup says that it inherits no hints, by MPI-4.0's rule" {
+    local name page
+    for name in dup idup dup_with_info; do
+        for page in "$(mpi_prefix 4.1.4-fixed)/share/man/man3/MPI_Comm_$name.3" \
+            "$(mpi_prefix 5.0.7-fixed)/../src/docs/man-openmpi/man3/MPI_Comm_$name.3.rst"; do
+            grep -qE 'hints of .*comm.* are not copied|Neither call copies the hints' "$page"
+            grep -q 'the rule of MPI-4.0' "$page"
+        done
+    done
+}
+
 @test "a hint that is read at creation keeps the value that was used" {
     fixed_in_both creation-only-hint 'ompi_comm_coll_preference is absent'
 }

@@ -24,6 +24,20 @@ setup() {
     fixed_in_both collective-buffering '4 ranks wrote, not 1'
 }
 
+@test "collective_buffering is reported as MCA variables have forced it" {
+    local ompio=(info/file 4 --mca io ompio --mca fcoll_vulcan_async_io 2)
+    program "${ompio[@]}" --mca fcoll vulcan
+    fixed_in_both buffering-forced-on 'collective_buffering is false'
+    program "${ompio[@]}" --mca fcoll individual
+    fixed_in_both buffering-forced-off 'collective_buffering is true'
+    program "${ompio[@]}" --mca fcoll_individual_priority 200
+    holds_in_both buffering-forced-off
+}
+
+@test "a cb_nodes of -1 gives the choice back to OMPIO" {
+    holds_in_both automatic-again
+}
+
 @test "File_set_info moves no file pointer" {
     holds_in_both position-is-kept
 }

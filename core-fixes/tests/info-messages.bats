@@ -26,6 +26,16 @@ load scenario
     passes 5.0.7-fixed create-group
 }
 
+@test "Comm_create_group and Intercomm_create send as ever from a rank without the hint" {
+    program info/overtaking 2
+    holds_in_both constructors-do-not-wait
+}
+
+@test "overtaking does not reorder partitioned operations" {
+    program info/overtaking 2
+    passes 5.0.7-fixed partitions-keep-order
+}
+
 @test "overtaking can be switched at any time, with every protocol and collectives in between" {
     program info/overtaking 2
     fixed_in 4.1.4 switched-at-any-time hung

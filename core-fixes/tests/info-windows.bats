@@ -46,6 +46,11 @@ setup() {
     fixed_in_both no-locks-from-mca 'no_locks is false'
 }
 
+@test "a window of osc/portals4 keeps the hints that it was created with" {
+    program info/internals 1
+    holds_in_both portals4-keeps-its-hints
+}
+
 @test "a shared window reports the layout and the fence that it has" {
     fixed_in_both shared-layout alloc_shared_noncontig
 }

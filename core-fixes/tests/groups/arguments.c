@@ -1,9 +1,10 @@
 // usage: arguments CASE..., on 4 ranks. Prints what each call with unusual ranks gives.
+#include "../soiled_malloc.h"
+
 #include <err.h>
 #include <limits.h>
 #include <mpi.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { RANKS = 4 };
@@ -19,22 +20,14 @@ static void print_outcome(const char *name, int error, const MPI_Group *made)
         printf("%s: %s\n", name, error == MPI_ERR_RANK ? "MPI_ERR_RANK" : "another error");
 }
 
-// Leaves -1 in the block that the next check of ranges will allocate, as an earlier call can.
-static void dirty_heap(void)
-{
-    volatile int *block = malloc((RANKS + 1) * sizeof(int));
-    for (int i = 0; i <= RANKS; i++)
-        block[i] = -1;
-    free((void *)block);
-}
-
 static void try_range(const char *name, int first, int last, int stride)
 {
     MPI_Group made;
     int range[][3] = {{first, last, stride}};
-    dirty_heap();
+    soil_new_memory = true; // stock reads a slot that it has not set, and takes -1 for free
     int error = strstr(name, "incl") ? MPI_Group_range_incl(world, 1, range, &made)
                                      : MPI_Group_range_excl(world, 1, range, &made);
+    soil_new_memory = false;
     print_outcome(name, error, &made);
 }
 

@@ -1,13 +1,13 @@
 // What Open MPI's own layers see of hints. Needs 1 rank, and creates a file in the current folder.
 #include "ompi_config.h"
 
+#include "../soiled_malloc.h"
 #include "ompi/communicator/communicator.h"
 #include "ompi/file/file.h"
+#include "ompi/mca/osc/base/base.h"
 #include "ompi/win/win.h"
 #include "opal/util/info_subscriber.h"
 #include "scenario.h"
-
-#include <malloc.h>
 
 #if OMPI_MAJOR_VERSION >= 5
 typedef const char *text;
@@ -95,12 +95,44 @@ static void ordering_is_read(void)
     MPI_Info_free(&info);
 }
 
+static void rename_osc_component(const char *from, const char *to)
+{
+    mca_base_component_list_item_t *item;
+    opal_list_t *components = &ompi_osc_base_framework.framework_components;
+    OPAL_LIST_FOREACH(item, components, mca_base_component_list_item_t)
+    {
+        char *name = (char *)item->cli_component->mca_component_name;
+        if (strcmp(name, from) == 0)
+            snprintf(name, sizeof item->cli_component->mca_component_name, "%s", to);
+    }
+}
+
+// Debian has no Portals 4 library, so another component runs under that one's name.
+static void portals4_keeps_its_hints(void)
+{
+    MPI_Info none = info_of(PAIRS("accumulate_ordering", "none"));
+    MPI_Info ordered = info_of(PAIRS("accumulate_ordering", "waw")), used;
+    MPI_Win win;
+    void *base;
+    MPI_Win_allocate(8, 1, none, MPI_COMM_SELF, &base, &win); // loads the components
+    MPI_Win_free(&win);
+    rename_osc_component("sm", "portals4");
+    MPI_Win_allocate_shared(8, 1, none, MPI_COMM_SELF, &base, &win);
+    rename_osc_component("portals4", "sm");
+    MPI_Win_set_info(win, ordered);
+    MPI_Win_get_info(win, &used);
+    expect_hints(used, PAIRS("accumulate_ordering", "none"));
+    MPI_Win_free(&win);
+    MPI_Info_free(&none);
+    MPI_Info_free(&ordered);
+}
+
 static void assertions_start_clear(void)
 {
     MPI_Comm comm;
-    // From here, new memory is full of set bits.
-    mallopt(M_PERTURB, 0x100);
+    soil_new_memory = true;
     MPI_Comm_dup(MPI_COMM_SELF, &comm);
+    soil_new_memory = false;
     REQUIRE(!OMPI_COMM_CHECK_ASSERT_NO_ANY_TAG(comm) && !OMPI_COMM_CHECK_ASSERT_EXACT_LENGTH(comm),
             "c_assertions is %#x", comm->c_assertions);
     MPI_Comm_free(&comm);
@@ -113,6 +145,7 @@ int main(__attribute__((unused)) int argc, char **argv)
         {"late-subscriber", late_subscriber},
         {"window-and-file-subscribers", window_and_file_subscribers},
         {"ordering-is-read", ordering_is_read},
+        {"portals4-keeps-its-hints", portals4_keeps_its_hints},
         {"assertions-start-clear", assertions_start_clear},
     };
     return scenario_main(argv, MPI_THREAD_SINGLE, table, COUNT(table));

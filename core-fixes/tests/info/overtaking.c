@@ -2,6 +2,7 @@
 #include "ompi_config.h"
 
 #include "ompi/communicator/communicator.h"
+#include "ompi/mca/pml/pml.h"
 #include "opal/mca/btl/btl.h"
 #include "opal/runtime/opal_progress.h"
 #include "scenario.h"
@@ -175,6 +176,71 @@ static void create_group(void)
     MPI_Comm_free(&comm);
 }
 
+static mca_pml_base_module_t real_pml;
+static int synchronous_sends;
+
+static int count_send(const void *buffer, size_t count, MPI_Datatype type, int peer, int tag,
+                      mca_pml_base_send_mode_t mode, MPI_Comm comm)
+{
+    synchronous_sends += mode == MCA_PML_BASE_SEND_SYNCHRONOUS;
+    return real_pml.pml_send(buffer, count, type, peer, tag, mode, comm);
+}
+
+static int count_isend(const void *buffer, size_t count, MPI_Datatype type, int peer, int tag,
+                       mca_pml_base_send_mode_t mode, MPI_Comm comm, MPI_Request *request)
+{
+    synchronous_sends += mode == MCA_PML_BASE_SEND_SYNCHRONOUS;
+    return real_pml.pml_isend(buffer, count, type, peer, tag, mode, comm, request);
+}
+
+// Rank 0 sends in both calls, and only rank 1 has the hint.
+static void constructors_do_not_wait(void)
+{
+    int rank = rank_in(MPI_COMM_WORLD);
+    MPI_Comm comm = dup_world_with(PAIRS(OVERTAKING, rank == 1 ? "true" : "false")), made, inter;
+    MPI_Group group;
+    MPI_Comm_group(comm, &group);
+    real_pml = mca_pml;
+    mca_pml.pml_send = count_send;
+    mca_pml.pml_isend = count_isend;
+    MPI_Comm_create_group(comm, group, 0, &made);
+    MPI_Intercomm_create(MPI_COMM_SELF, 0, comm, 1 - rank, 0, &inter);
+    mca_pml = real_pml;
+    REQUIRE(rank == 1 || synchronous_sends == 0, "%d sends were synchronous", synchronous_sends);
+    MPI_Group_free(&group);
+    MPI_Comm_free(&inter);
+    MPI_Comm_free(&made);
+    MPI_Comm_free(&comm);
+}
+
+#if OMPI_MAJOR_VERSION >= 5
+// Partitioned operations match in the order of their init calls, each of which sends a message.
+static void partitions_keep_order(void)
+{
+    MPI_Comm comm = dup_world_with(PAIRS(OVERTAKING, "true"));
+    bool sender = rank_in(comm) == 0;
+    int values[2] = {sender ? 1 : 0, sender ? 2 : 0};
+    MPI_Request requests[2];
+    swap_next_two_at_rank_1(comm);
+    for (int i = 0; i < 2; i++)
+        if (sender)
+            MPI_Psend_init(&values[i], 1, 1, MPI_INT, 1, 0, comm, MPI_INFO_NULL, &requests[i]);
+        else
+            MPI_Precv_init(&values[i], 1, 1, MPI_INT, 0, 0, comm, MPI_INFO_NULL, &requests[i]);
+    for (int i = 0; i < 2; i++) {
+        MPI_Start(&requests[i]);
+        if (sender)
+            MPI_Pready(0, requests[i]);
+    }
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    REQUIRE(sender || held.seg_len > 0, "nothing was held back");
+    REQUIRE(values[0] == 1 && values[1] == 2, "got %d, then %d", values[0], values[1]);
+    MPI_Request_free(&requests[0]);
+    MPI_Request_free(&requests[1]);
+    MPI_Comm_free(&comm);
+}
+#endif
+
 // Every protocol, with collectives in between.
 static void exchange(MPI_Comm comm)
 {
@@ -241,7 +307,11 @@ int main(__attribute__((unused)) int argc, char **argv)
         {"sequence-wraps", sequence_wraps},
         {"intercomm-create", intercomm_create},
         {"create-group", create_group},
+        {"constructors-do-not-wait", constructors_do_not_wait},
         {"not-dynamic", not_dynamic},
+#if OMPI_MAJOR_VERSION >= 5
+        {"partitions-keep-order", partitions_keep_order},
+#endif
     };
     return scenario_main(argv, MPI_THREAD_SINGLE, table, COUNT(table));
 }
