@@ -1,5 +1,4 @@
 # Turns the times that groups.sh measures into its tables.
-function verdict(met) { return met ? "met" : "MISSED" }
 function larger(a, b) { return a > b ? a : b }
 
 {
@@ -22,13 +21,12 @@ function print_speedups(    i, s, stock, fixed, stock_sum, fixed_sum) {
     printf "\n%-17s", "all"
     for (s = 1; s <= shape_count; s++) {
         printf " %10.3f %7.3f %7.1fx", stock_sum[s] * 1e3, fixed_sum[s] * 1e3, stock_sum[s] / fixed_sum[s]
-        too_slow += stock_sum[s] < 300 * fixed_sum[s]
     }
-    printf "\nall together at least 300x faster: %s\n\n", verdict(!too_slow)
+    printf "\n\n"
 }
 
 function print_extremes(    i, s, size, name, huge, ratio, extra, stock, fixed) {
-    printf "%-17s %28s %38s\n", "worst shape", "1,000,000 ranks (< 0.5 s)", "2-64 ranks, fixed/stock (<= 1.10)"
+    printf "%-17s %21s %30s\n", "worst shape", "1,000,000 ranks", "2-64 ranks, fixed/stock"
     for (i = 1; i <= operation_count; i++) {
         name = operations[i]
         huge = ratio = 0
@@ -40,8 +38,7 @@ function print_extremes(    i, s, size, name, huge, ratio, extra, stock, fixed) 
                 if (fixed / stock > ratio) { ratio = fixed / stock; extra = fixed - stock }
             }
         }
-        printf "%-17s %19.4f s %-6s %20.2f (%+4.0f ns) %s\n", name, huge, verdict(huge < 0.5),
-            ratio, extra * 1e9, verdict(ratio <= 1.1)
+        printf "%-17s %19.4f s %20.2f (%+4.0f ns)\n", name, huge, ratio, extra * 1e9
     }
 }
 

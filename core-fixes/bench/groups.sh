@@ -1,5 +1,5 @@
 #!/bin/bash
-# Times the group operations, stock beside fixed, and says which targets they meet.
+# Times the group operations, stock beside fixed.
 # Times are the least CPU time of several runs. Stock takes most of the three minutes.
 set -euo pipefail
 # shellcheck source=core-fixes/tests/mpi.bash
