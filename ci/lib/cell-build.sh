@@ -2,7 +2,7 @@
 # Configures a cell, and builds as little of it as shows its ABI.
 
 # configured_cell CELL TREE: prints the configure run that all trees with these inputs share. A native
-# cell starts from the results of the plain one, and so runs only the checks that autoconf cannot cache.
+# cell starts from the results of the plain one, and so skips most checks.
 configured_cell() {
     local release=${1%%-*} compiler flags index tools pmix results='' unused=''
     compiler=$(cell_compiler "$1")
@@ -13,10 +13,19 @@ configured_cell() {
         pmix=$(cell_pmix "$release" "$2" "$index" "$tools")
         flags=${flags//@PMIX@/$pmix}
         unused=${UNUSED_BUNDLES[$release]:-}
-        [[ $1 == "$release-plain" ]] || results=$(configured_cell "$release-plain" "$2")/results
+        if [[ $1 != "$release-plain" ]]; then
+            results=$(configured_cell "$release-plain" "$2")
+            results=$(quietly cached "results-$release" keep_autoconf_results "$results")/results
+        fi
     fi
     cached "configure-$1" configure_cell "$(digest <"$index/configure")" "$tools" \
         "$flags" "$compiler" "$CELL_CFLAGS" "$results" "$unused" -- "$2"
+}
+
+# keep_autoconf_results CONFIGURED: only those of autoconf and libtool are safe to reuse. Some of Open MPI's
+# own checks, such as that for C11, set further variables, which a cached result would leave empty.
+keep_autoconf_results() {
+    grep -E '^(test "?\$\{)?(ac|am|lt)_cv_' "$1/results" >results
 }
 
 # configure_cell SOURCE-HASH TOOLCHAIN FLAGS COMPILER CFLAGS EARLIER-RESULTS UNUSED-FOLDERS TREE
