@@ -88,6 +88,25 @@ finds_the_break() {
     says symbol-removed
 }
 
+@test "C++ headers settle which of a package's exports are public" {
+    # release NAME MEMBERS SOURCE-TEXT
+    release() {
+        mkdir -p "$1"/{include,lib}
+        echo "class shape { public: int area(); $2; };" >"$1/include/x.h"
+        g++ -g -fPIC -shared -include "$1/include/x.h" -x c++ - -o "$1/lib/libx.so" \
+            <<<"int shape::area() { return x; } $3"
+        g++ -g -fPIC -shared -x c++ - -o "$1/lib/liby.so" <<<"int other() { return 0; } ${4-}"
+        tar -cf "$1.tar" "$1"
+    }
+    release old 'int x, y' 'int internal() { return 0; }' 'int helper() { return 0; }'
+    release new 'int x, y' '' 'int helper() { return 0; }'
+    run -0 abigate diff old.tar new.tar
+    release new 'int y, x' ''
+    run -1 abigate diff old.tar new.tar
+    says member-moved
+    says 'helper()'
+}
+
 @test "headers that cannot be used leave every export public, and the report says so" {
     split_release old "$OLD_API" 'int internal;'
     split_release new "$OLD_API"

@@ -29,17 +29,20 @@ static bool has_only_baselines(const struct release *release)
 
 static bool read_headers(struct folder_diff *diff, const char *first_header, struct error *error)
 {
+    struct input inputs[SIDES];
+    struct model *models[SIDES];
     for (size_t i = 0; i < SIDES; i++) {
-        struct release_input *side = &diff->sides[i];
+        const struct release_input *side = &diff->sides[i];
+        inputs[i] = side->input;
+        models[i] = result_add_model(diff->result);
         if (has_only_baselines(&side->release))
-            continue;
-        if (!side->input.headers.count)
+            inputs[i].headers.count = 0;
+        else if (side->input.headers.count)
+            diff->declared[i] = models[i];
+        else
             return FAIL(error, "%s: has no %s", side->name, first_header);
-        diff->declared[i] = result_add_model(diff->result);
-        if (!input_load(&side->input, diff->declared[i], error))
-            return false;
     }
-    return true;
+    return input_load_pair(inputs, models, error);
 }
 
 // Nobody asked for them, so if they cannot be used, the comparison is that of bare libraries.
@@ -48,10 +51,10 @@ static void read_shipped_headers(struct folder_diff *diff)
     struct release_input *sides = diff->sides;
     if (!sides[OLD].header_roots.count && !sides[NEW].header_roots.count)
         return;
-    for (size_t i = 0; i < SIDES; i++)
-        release_input_use_all_headers(&sides[i]);
     struct error error;
-    diff->headers_were_found = read_headers(diff, "headers", &error);
+    diff->headers_were_found = release_input_use_all_headers(&sides[OLD], &error) &&
+                               release_input_use_all_headers(&sides[NEW], &error) &&
+                               read_headers(diff, "headers", &error);
     if (diff->headers_were_found)
         return;
     diff->header_limit = arena_printf(&diff->result->arena,
@@ -83,8 +86,9 @@ static bool read_sides(struct folder_diff *diff, const struct options *options, 
     return true;
 }
 
-static bool is_described_by_headers(const struct folder_diff *diff, size_t side,
-                                    const struct release_library *library)
+// Whether the headers make a C++ export public is known only once they are read together.
+static bool may_be_described(const struct folder_diff *diff, size_t side,
+                             const struct release_library *library)
 {
     const struct model *declared = diff->declared[side];
     if (!declared || library->is_baseline)
@@ -97,9 +101,43 @@ static bool is_described_by_headers(const struct folder_diff *diff, size_t side,
          exported.architecture.machine != declared->architecture.machine))
         return false;
     FOR_EACH (symbol, exported.exports.symbols)
-        if (part_find_symbol(&declared->headers, symbol->name))
+        if (part_find_symbol(&declared->headers, symbol->name) ||
+            (declared->headers.measured & MEASURED_CXX &&
+             symbol_language(symbol->name) == LANGUAGE_CXX))
             return true;
     return false;
+}
+
+static bool is_described(const struct model *model)
+{
+    FOR_EACH (symbol, model->exports.symbols)
+        if (part_find_symbol(&model->headers, symbol->name) ||
+            (symbol->forced_public && !symbol->is_copy &&
+             symbol_language(symbol->name) == LANGUAGE_CXX))
+            return true;
+    return false;
+}
+
+// Under headers that are another library's, nothing of this one would be checked.
+static bool load_libraries(struct folder_diff *diff, const struct release_library *pair[SIDES],
+                           struct input inputs[SIDES], struct model *models[SIDES], bool *described,
+                           struct error *error)
+{
+    size_t judged = pair[OLD]->is_baseline ? NEW : OLD;
+    for (*described = may_be_described(diff, judged, pair[judged]);; *described = false) {
+        for (size_t i = 0; i < SIDES; i++) {
+            inputs[i] = diff->sides[i].input;
+            inputs[i].path = arena_string(&diff->result->arena, pair[i]->path);
+            if (!*described || pair[i]->is_baseline)
+                inputs[i].headers = (string_list){0};
+            model_deinit(models[i]);
+            *models[i] = (struct model){0};
+        }
+        if (!input_load_pair(inputs, models, error))
+            return false;
+        if (!*described || is_described(models[judged]))
+            return true;
+    }
 }
 
 static struct section *add_section(struct result *result, const struct release_library *library,
@@ -119,29 +157,21 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
     struct section *section = add_section(result, older, true);
     section->new_name = arena_string(&result->arena, newer->path);
     struct comparison *comparison = &section->comparison;
-    // Under headers that are another library's, nothing of this one would be checked.
-    bool described = older->is_baseline ? is_described_by_headers(diff, NEW, newer)
-                                        : is_described_by_headers(diff, OLD, older);
-    if (!described && diff->declared[OLD] && !older->is_baseline)
-        VEC_PUSH(comparison->limits,
-                 "the headers declare none of its symbols, so all of them count as public");
-    diff->headers_were_compared |= described;
-
-    struct input inputs[SIDES] = {diff->sides[OLD].input, diff->sides[NEW].input};
+    const struct release_library *pair[SIDES] = {older, newer};
+    struct input inputs[SIDES];
     struct model *models[SIDES] = {result_add_model(result), result_add_model(result)};
-    inputs[OLD].path = section->old_name;
-    inputs[NEW].path = section->new_name;
-    if (!described || older->is_baseline)
-        inputs[OLD].headers = (string_list){0};
-    if (!described || newer->is_baseline)
-        inputs[NEW].headers = (string_list){0};
+    bool described;
     struct error error;
-    if (!input_load_pair(inputs, models, &error) ||
+    if (!load_libraries(diff, pair, inputs, models, &described, &error) ||
         !follow_moved_symbols(&inputs[NEW], &diff->sides[NEW].release.library_paths, models[OLD],
                               models[NEW], &error)) {
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, error.message));
         return;
     }
+    if (!described && diff->declared[OLD] && !older->is_baseline)
+        VEC_PUSH(comparison->limits,
+                 "the headers declare none of its symbols, so all of them count as public");
+    diff->headers_were_compared |= described;
     section->old_model = models[OLD];
     section->new_model = models[NEW];
     compare_models(models[OLD], models[NEW], diff->compare, comparison);

@@ -10,7 +10,8 @@
 #include "util/process.h"
 #include "util/progress.h"
 
-enum { HEADER_SIZE_LIMIT = 64 * 1024 * 1024 };
+// Finding an order in which hundreds of headers compile can take minutes.
+enum { MOST_HEADERS_UNASKED = 300, HEADER_SIZE_LIMIT = 64 * 1024 * 1024 };
 
 void release_input_deinit(struct release_input *side)
 {
@@ -187,14 +188,20 @@ static void collect_words(struct release_input *side, const char *header)
     }
 }
 
-void release_input_use_all_headers(struct release_input *side)
+bool release_input_use_all_headers(struct release_input *side, struct error *error)
 {
+    AUTO_VEC string_list headers = {0};
     FOR_EACH (root, side->header_roots)
         FOR_EACH (file, side->release.files)
             if (path_within(*file, *root))
-                collect_words(side, *file);
+                VEC_PUSH(headers, *file);
+    if (headers.count > MOST_HEADERS_UNASKED)
+        return FAIL(error, "%s has more than %d", side->name, MOST_HEADERS_UNASKED);
+    FOR_EACH (header, headers)
+        collect_words(side, *header);
     side->input.headers = side->header_roots;
     side->input.public_names = &side->header_words;
+    return true;
 }
 
 void release_input_use_no_headers(struct release_input *side)

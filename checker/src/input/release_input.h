@@ -20,6 +20,6 @@ bool release_inputs_open(struct release_input *sides, size_t count, const struct
 void release_input_deinit(struct release_input *side);
 
 // Takes all the headers that it ships. As nobody has said which macros they need, an export counts
-// as public if they so much as name it.
-void release_input_use_all_headers(struct release_input *side);
+// as public if they so much as name it. Fails if there are too many.
+bool release_input_use_all_headers(struct release_input *side, struct error *error);
 void release_input_use_no_headers(struct release_input *side);
