@@ -235,3 +235,24 @@ END
     run -1 abigate diff old.so public.so
     says "struct ctx.a"
 }
+
+@test "a symbol that had a type and now has only a name is not checked, unless the config says so" {
+    library old.so 'int keep; int sum(int a) { return a; }'
+    printf '%s\n' '.globl sum' '.type sum, @function' 'sum: ret' '.section .note.GNU-stack, ""' >sum.s
+    gcc -c sum.s
+    library new.so 'int keep;' sum.o
+    run -2 abigate diff old.so new.so
+    says "sum had a type"
+    printf '[public]\nuntyped-symbols = sum\n' >abigate.ini
+    run -0 abigate diff old.so new.so -c abigate.ini
+    run -0 abigate diff new.so old.so
+}
+
+@test "a unit that link-time optimisation took in without -g has lost its types" {
+    echo 'int scale(int n) { return 3 * n; }' >scale.c
+    gcc -O2 -flto -fPIC -c scale.c
+    echo 'int keep;' | gcc -g -fPIC -x c -c - -o keep.o
+    gcc -O2 -shared keep.o scale.o -o lib.so
+    run -2 abigate dump lib.so
+    says "scale has no type"
+}

@@ -14,6 +14,7 @@ run_cases() {
 @test "changes to functions" { run_cases functions; }
 @test "changes to structs and unions" { run_cases records; }
 @test "changes to enumerators and macros" { run_cases values; }
+@test "changes to what is private" { run_cases privacy; }
 @test "changes that headers show or hide" { run_cases headers; }
 
 @test "check takes even a compatible change for drift, and a missing baseline too" {

@@ -155,6 +155,12 @@ struct class_changes compare_classes(struct differ *differ, uint32_t pair)
     return changes;
 }
 
+// A type without a tag is labelled after whatever reached it first, so those pair in order.
+static const char *argument_key(struct differ *differ, const struct type *type, unsigned *untagged)
+{
+    return has_own_name(type) ? type->name : arena_printf(differ->arena, "%u", ++*untagged);
+}
+
 bool compare_arguments(struct differ *differ, uint32_t pair)
 {
     const struct type *older = type_at(differ->older.table, pair_at(differ, pair)->old_type);
@@ -162,14 +168,14 @@ bool compare_arguments(struct differ *differ, uint32_t pair)
     if (!(older->flags & newer->flags & FLAG_STANDARD))
         return false;
     CLEANUP(name_map_deinit) struct name_map reached = {0};
+    unsigned untagged = 0;
     FOR_EACH (argument, features_of(newer))
-        if (type_at(differ->newer.table, argument->type)->name)
-            name_map_entry(&reached, type_at(differ->newer.table, argument->type)->name)->value =
-                argument->type;
+        name_map_entry(&reached, argument_key(differ, type_at(differ->newer.table, argument->type), &untagged))->value = argument->type;
     bool resized = false;
+    untagged = 0;
     FOR_EACH (argument, features_of(older)) {
         const struct type *before = type_at(differ->older.table, argument->type);
-        type_id after = before->name ? name_map_get(&reached, before->name) : NO_TYPE;
+        type_id after = name_map_get(&reached, argument_key(differ, before, &untagged));
         if (!after)
             continue;
         match_types(differ, (struct site){.pair = pair}, argument->type, after, USE_BY_NAME);

@@ -71,7 +71,9 @@ void count_symbol(struct coverage_count *count, const struct symbol *older,
 {
     struct comparison *out = count->differ->out;
     enum coverage before = older->coverage, after = newer ? newer->coverage : before;
-    if (count->options->symbols_only) {
+    // Format 1 never asked these for a type, so a build that passed it without one still does.
+    bool was_never_typed = count->differ->older.part->is_format_1 && before == COVERAGE_NAME_ONLY && symbol_language(older->name) != LANGUAGE_C;
+    if (count->options->symbols_only || (was_never_typed && after == COVERAGE_LOST)) {
         out->checked_by_name++;
     } else if (before == COVERAGE_LOST || after == COVERAGE_LOST) {
         note_loss(&count->older, older);

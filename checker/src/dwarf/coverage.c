@@ -67,10 +67,13 @@ static void find_objects(range_list *objects, const elf_symbol_list *all_symbols
     }
 }
 
-static bool should_be_described(const char *name)
+static bool should_be_described(const char *name, bool describes_fortran)
 {
+    // Builds that are mostly C or C++ often give no Fortran file -g.
+    if (source_language(name) == LANGUAGE_FORTRAN)
+        return describes_fortran;
     // The compiler's start-up code, which distributions ship without debug information.
-    return is_source_name(name) && !same_text(name, "crtstuff.c");
+    return source_language(name) != LANGUAGE_OTHER && !same_text(name, "crtstuff.c");
 }
 
 // What gcc and clang call the unit that link-time optimisation makes.
@@ -85,10 +88,11 @@ static void match_sources_with_units(struct evidence *evidence, const elf_symbol
 {
     CLEANUP(name_map_deinit) struct name_map unmatched = {0};
     const struct unit *reduced = NULL;
-    bool link_time_optimised = false, any_listed = false;
+    bool link_time_optimised = false, any_listed = false, describes_fortran = false;
     FOR_EACH (unit, evidence->info->units) {
         if ((*unit)->role != UNIT_COMPILE)
             continue;
+        describes_fortran |= (*unit)->language == LANGUAGE_FORTRAN;
         if (is_merged_unit((*unit)->name) || strstr((*unit)->producer, "GNU GIMPLE"))
             link_time_optimised = true;
         else if (is_reduced(evidence, *unit))
@@ -102,7 +106,7 @@ static void match_sources_with_units(struct evidence *evidence, const elf_symbol
             continue;
         any_listed |= name_map_get(&unmatched, name) > 0;
         link_time_optimised |= is_merged_unit(name);
-        if (!should_be_described(name))
+        if (!should_be_described(name, describes_fortran))
             continue;
         struct name_entry *units = name_map_entry(&unmatched, name);
         if (units->value)

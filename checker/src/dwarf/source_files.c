@@ -123,15 +123,19 @@ static void read_table(struct source_files *files, const struct unit *unit)
     free(reader.folders.items);
 }
 
-bool is_source_name(const char *name)
+enum language source_language(const char *name)
 {
-    static const char *const suffixes[] = {
-        ".c",   ".i",   ".cc",  ".cpp", ".cxx", ".c++", ".C",   ".ii",  ".f",      ".F", ".for",
-        ".f90", ".F90", ".f95", ".F95", ".f03", ".F03", ".f08", ".F08", "<stdin>", "-"};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (ends_with(name, suffixes[i]))
-            return true;
-    return false;
+    static const struct {
+        const char *suffix;
+        enum language language;
+    } kinds[] = {{".c", LANGUAGE_C}, {".i", LANGUAGE_C}, {"<stdin>", LANGUAGE_C}, {"-", LANGUAGE_C},
+        {".cc", LANGUAGE_CXX}, {".cpp", LANGUAGE_CXX}, {".cxx", LANGUAGE_CXX}, {".c++", LANGUAGE_CXX}, {".C", LANGUAGE_CXX}, {".ii", LANGUAGE_CXX}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (ends_with(name, kinds[i].suffix))
+            return kinds[i].language;
+    const char *suffix = strrchr(name, '.');
+    bool is_fortran = suffix && (!strcasecmp(suffix, ".f") || !strcasecmp(suffix, ".for") || fnmatch(".[fF][079][03578]", suffix, 0) == 0);
+    return is_fortran ? LANGUAGE_FORTRAN : LANGUAGE_OTHER;
 }
 
 // Not /usr/local or a prefix, where the library itself may have been built against its headers.
@@ -158,7 +162,7 @@ static void classify(struct source_files *files, const struct unit *unit, struct
     else if (is_system_path(file->path))
         file->origin = ORIGIN_SYSTEM;
     else
-        file->origin = is_source_name(file->name) ? ORIGIN_SOURCE : ORIGIN_HEADER;
+        file->origin = source_language(file->name) != LANGUAGE_OTHER ? ORIGIN_SOURCE : ORIGIN_HEADER;
 }
 
 static struct source_file file_of(struct source_files *files, const struct unit *unit,

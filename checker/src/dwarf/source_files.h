@@ -33,5 +33,5 @@ void source_files_deinit(struct source_files *files);
 // Follows origins and specifications. A table that cannot be read gives ORIGIN_UNKNOWN.
 struct source_file declaring_file_of(struct source_files *files, const struct die *die);
 
-// Whether a compiler takes the file as a unit of C, C++ or Fortran.
-bool is_source_name(const char *name);
+// What a compiler takes a file of that name for. A header or assembly is LANGUAGE_OTHER.
+enum language source_language(const char *name);

@@ -220,7 +220,7 @@ static void hide_members(struct hider *hider, type_id id)
         const struct type *type = type_at(hider->table, next);
         if (!is_tagged(type) || type->flags & FLAG_STANDARD)
             visit_edges(hider, id, type);
-        else if (!(type->flags & FLAG_SYSTEM) && !(type->name && is_standard_name(type->name)))
+        else if (!(type->flags & FLAG_SYSTEM) && !(has_own_name(type) && is_standard_name(type->name)))
             VEC_PUSH(hider->found, (struct member){.role = ROLE_ARGUMENT, .type = next});
     }
     record->members = (struct member_range){arena_copy(&hider->table->arena, hider->found.items,
