@@ -251,6 +251,9 @@ static bool unwrap_array_of_one(struct walk *walk)
 {
     const struct type *older = type_resolved(walk->differ->older.table, walk->older),
                       *newer = type_resolved(walk->differ->newer.table, walk->newer);
+    // A trial takes any two structs for the same, and the other may be one that holds the array.
+    if (walk->usage == USE_TRIAL && (is_record(older) || is_record(newer)))
+        return false;
     if (is_array_of_one(older) && !is_plain_array(newer) && newer->size)
         walk->older = older->target;
     else if (is_array_of_one(newer) && !is_plain_array(older) && older->size)
