@@ -165,12 +165,15 @@ bool compare_arguments(struct differ *differ, uint32_t pair)
 {
     const struct type *older = type_at(differ->older.table, pair_at(differ, pair)->old_type);
     const struct type *newer = type_at(differ->newer.table, pair_at(differ, pair)->new_type);
-    if (!(older->flags & newer->flags & FLAG_STANDARD))
+    const unsigned has_arguments = FLAG_STANDARD | FLAG_INCOMPLETE;
+    if (!(older->flags & has_arguments) || !(newer->flags & has_arguments))
         return false;
     CLEANUP(name_map_deinit) struct name_map reached = {0};
     unsigned untagged = 0;
     FOR_EACH (argument, features_of(newer))
-        name_map_entry(&reached, argument_key(differ, type_at(differ->newer.table, argument->type), &untagged))->value = argument->type;
+        name_map_entry(
+            &reached, argument_key(differ, type_at(differ->newer.table, argument->type), &untagged))
+            ->value = argument->type;
     bool resized = false;
     untagged = 0;
     FOR_EACH (argument, features_of(older)) {

@@ -10,5 +10,6 @@ struct class_changes {
 
 struct class_changes compare_classes(struct differ *differ, uint32_t pair);
 
-// Queues the library's own types that two standard classes reach. True if one has another size.
+// Queues the library's own types that two standard or undefined classes reach. True if one has
+// another size.
 bool compare_arguments(struct differ *differ, uint32_t pair);

@@ -1,5 +1,6 @@
 #include "compare/pairs.h"
 
+#include "compare/classes.h"
 #include "compare/functions.h"
 #include "compare/match.h"
 #include "compare/records.h"
@@ -30,9 +31,12 @@ static void compare_tags(struct differ *differ, uint32_t number)
         report_at(differ, (struct site){.pair = number}, RULE_TYPE_RENAMED,
                   spell_type(differ->arena, differ->older.table, pair->old_type),
                   spell_type(differ->arena, differ->newer.table, pair->new_type));
-    if ((older->flags | newer->flags) & FLAG_INCOMPLETE)
+    if ((older->flags | newer->flags) & FLAG_INCOMPLETE) {
+        compare_arguments(differ, number);
         compare_incomplete(differ, number);
-    else if (older->kind == TYPE_ENUM && lacks_cxx(differ) && older->size == newer->size)
+        return;
+    }
+    if (older->kind == TYPE_ENUM && lacks_cxx(differ) && older->size == newer->size)
         compare_without_scopes(differ, number, older, *newer);
     else if (older->kind == TYPE_ENUM)
         compare_enums(differ, number);

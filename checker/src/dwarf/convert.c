@@ -20,6 +20,7 @@ void converter_deinit(struct converter *converter)
     source_files_deinit(&converter->files);
     map_deinit(&converter->tag_by_identity);
     map_deinit(&converter->tag_counts);
+    map_deinit(&converter->arguments_by_tag);
     free(converter->stack.members.items);
     free(converter->stack.types.items);
     free(converter->frames.items);
@@ -85,25 +86,63 @@ static uint64_t identity_of(struct converter *converter, const struct die *defin
     return file.origin == ORIGIN_SOURCE ? hash_mix(identity, hash_string(file.path)) : identity;
 }
 
+static type_id use_definition(struct converter *converter, const struct die *definition,
+                              struct type tag)
+{
+    type_id first = types_add(&converter->table, &tag);
+    type_id *id = map_slot(&converter->tag_by_identity, identity_of(converter, definition, first));
+    if (!*id) {
+        tag.variant = (*map_slot(&converter->tag_counts, first))++;
+        *id = add_use(converter, &tag, definition->ref);
+    }
+    return *id;
+}
+
+// clang defines std::vector<Item> only where it is constructed. Elsewhere its name alone leads to
+// Item.
+static void find_arguments(struct converter *converter, type_id tag, const char *name)
+{
+    AUTO_VEC string_list names = {0};
+    AUTO_VEC VEC(struct member) arguments = {0};
+    if (converter->request->stop_at_pointers || !strchr(name, '<') ||
+        map_get(&converter->arguments_by_tag, tag))
+        return;
+    list_argument_names(&converter->index->arena, name, &names);
+    FOR_EACH (argument, names) {
+        struct die_ref found = is_standard_name(*argument)
+                                   ? (struct die_ref){0}
+                                   : find_definition_by_name(converter->index, *argument);
+        struct die definition;
+        if (!found.at || !die_read(&definition, found, &converter->fault) ||
+            declaring_file_of(&converter->files, &definition).origin == ORIGIN_SYSTEM)
+            continue;
+        struct type inner = {
+            .kind = named_kind_of(&definition), .flags = FLAG_INCOMPLETE, .name = *argument};
+        VEC_PUSH(arguments, (struct member){.role = ROLE_ARGUMENT,
+                                            .type = use_definition(converter, &definition, inner)});
+    }
+    struct type holder = {.kind = TYPE_STRUCT,
+                          .members.items = arguments.items,
+                          .feature_count = (uint32_t)arguments.count};
+    *map_slot(&converter->arguments_by_tag, tag) = types_add(&converter->table, &holder);
+}
+
 static type_id convert_shared_tag(struct converter *converter, const struct die *die,
                                   struct type tag)
 {
-    type_id first = types_add(&converter->table, &tag);
-    struct die definition = *die;
-    if (die_flag(die, ATTR_DECLARATION)) {
-        struct die_ref found = converter->language == LANGUAGE_CXX
-                                   ? find_definition(converter->index, die)
-                                   : (struct die_ref){0};
-        if (!found.at || !die_read(&definition, found, die->fault) ||
-            named_kind_of(&definition) != tag.kind)
-            return first;
-    }
-    type_id *id = map_slot(&converter->tag_by_identity, identity_of(converter, &definition, first));
-    if (!*id) {
-        tag.variant = (*map_slot(&converter->tag_counts, first))++;
-        *id = add_use(converter, &tag, definition.ref);
-    }
-    return *id;
+    if (!die_flag(die, ATTR_DECLARATION))
+        return use_definition(converter, die, tag);
+    struct die_ref found = converter->language == LANGUAGE_CXX
+                               ? find_definition(converter->index, die)
+                               : (struct die_ref){0};
+    struct die definition;
+    if (found.at && die_read(&definition, found, die->fault) &&
+        named_kind_of(&definition) == tag.kind)
+        return use_definition(converter, &definition, tag);
+    type_id id = types_add(&converter->table, &tag);
+    if (converter->language == LANGUAGE_CXX)
+        find_arguments(converter, id, tag.name);
+    return id;
 }
 
 static type_id convert_tag(struct converter *converter, const struct die *die, const char *name)

@@ -50,6 +50,8 @@ struct converter {
     // While units are read as one.
     struct scope_index *index;
     struct map tag_by_identity, tag_counts;
+    struct map
+        arguments_by_tag; // of an instance that no unit defines: a type that has them as features
     bool saw_own_header;
 };
 

@@ -47,16 +47,15 @@ static bool is_vague(const struct symbol *symbol)
 // As in std::vector<Impl>::clear(), which no program can have instantiated.
 static bool names_source_class(struct classifier *classifier, const char *name)
 {
-    for (const char *at = strchr(name, '<'); at && *(at += strspn(at, "<>(), *&"));) {
-        size_t length = strcspn(at, "<>(), *&");
-        struct name_entry *known =
-            name_map_entry(&classifier->origins, arena_substring(&classifier->arena, at, length));
+    AUTO_VEC string_list arguments = {0};
+    list_argument_names(&classifier->arena, canonical_name(&classifier->arena, name), &arguments);
+    FOR_EACH (argument, arguments) {
+        struct name_entry *known = name_map_entry(&classifier->origins, *argument);
         if (!known->value)
             known->value =
-                1 + origin_of(classifier, find_definition_by_name(classifier->index, known->name));
+                1 + origin_of(classifier, find_definition_by_name(classifier->index, *argument));
         if (known->value == 1 + ORIGIN_SOURCE)
             return true;
-        at += length;
     }
     return false;
 }

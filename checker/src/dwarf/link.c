@@ -49,7 +49,8 @@ static type_id link_unsettled_tag(struct linker *linker, type_id tag)
     type_id *id = map_slot(&linker->linked, key_of_pair(any_context, tag));
     if (*id)
         return *id;
-    if (linker->lists_candidates && linker->variants->first_variant[tag]) {
+    if (linker->lists_candidates &&
+        (linker->variants->first_variant[tag] || map_get(linker->arguments_by_tag, tag))) {
         VEC_PUSH(linker->unsettled, tag);
         return *id = types_reserve(linker->out);
     }
@@ -172,12 +173,27 @@ static void list_candidates(struct linker *linker, type_id tag)
     types_define(linker->out, map_get(&linker->linked, key_of_pair(any_context, tag)), &type);
 }
 
+static void list_arguments(struct linker *linker, type_id tag, type_id holder)
+{
+    holder = link_type(linker, (uint32_t)linker->variants->scope_count - 1, holder);
+    struct type type = *type_at(linker->variants->table, tag);
+    type.members.items = type_at(linker->out, holder)->members.items;
+    type.feature_count = type_at(linker->out, holder)->feature_count;
+    types_define(linker->out, map_get(&linker->linked, key_of_pair(any_context, tag)), &type);
+}
+
 void link_candidates(struct linker *linker)
 {
     // In rounds, so that one tag's candidates do not count as "in the interface" for another.
     while (linker->unsettled.count) {
-        while (linker->unsettled.count)
-            list_candidates(linker, VEC_POP(linker->unsettled));
+        while (linker->unsettled.count) {
+            type_id tag = VEC_POP(linker->unsettled),
+                    holder = map_get(linker->arguments_by_tag, tag);
+            if (holder)
+                list_arguments(linker, tag, holder);
+            else
+                list_candidates(linker, tag);
+        }
         define_variants(linker);
     }
 }

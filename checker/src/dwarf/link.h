@@ -7,8 +7,9 @@
 struct linker {
     struct variants *variants;
     struct type_table *out;
-    bool lists_candidates; // for a tag that stays ambiguous
-    struct map linked;     // by context and shallow id
+    bool lists_candidates;              // for a tag that stays ambiguous
+    const struct map *arguments_by_tag; // see struct converter
+    struct map linked;                  // by context and shallow id
     type_id *by_variant;
     VEC(uint32_t) undefined; // variants that have an id and no content yet
     type_list unsettled;     // tags that have an id and no candidates yet
@@ -22,5 +23,6 @@ void linker_deinit(struct linker *linker);
 
 // The type, and all that it reaches, as the unit with that index means it.
 type_id link_type(struct linker *linker, uint32_t scope, type_id shallow);
-// Comes last: gives the tags that no unit settled the definitions that they may mean.
+// Comes last: gives the tags that no unit settled the definitions that they may mean, or
+// their template arguments.
 void link_candidates(struct linker *linker);

@@ -184,6 +184,7 @@ static void link_part(struct reading *reading)
                   stop_at_pointers);
     CLEANUP(linker_deinit) struct linker linker;
     linker_init(&linker, &variants, &part->table, !stop_at_pointers);
+    linker.arguments_by_tag = &reading->converters[0].arguments_by_tag;
     CLEANUP(map_deinit) struct map listed = {0};
     for (uint32_t scope = 0; scope < reading->scope_count; scope++) {
         FOR_EACH (index, reading->symbols_by_scope[scope]) {

@@ -218,9 +218,11 @@ static void hide_members(struct hider *hider, type_id id)
     while (hider->pending.count) {
         type_id next = VEC_POP(hider->pending);
         const struct type *type = type_at(hider->table, next);
-        if (!is_tagged(type) || type->flags & FLAG_STANDARD)
+        bool is_undefined_instance = type->flags & FLAG_INCOMPLETE && type->feature_count;
+        if (!is_tagged(type) || type->flags & FLAG_STANDARD || is_undefined_instance)
             visit_edges(hider, id, type);
-        else if (!(type->flags & FLAG_SYSTEM) && !(has_own_name(type) && is_standard_name(type->name)))
+        else if (!(type->flags & FLAG_SYSTEM) &&
+                 !(has_own_name(type) && is_standard_name(type->name)))
             VEC_PUSH(hider->found, (struct member){.role = ROLE_ARGUMENT, .type = next});
     }
     record->members = (struct member_range){arena_copy(&hider->table->arena, hider->found.items,

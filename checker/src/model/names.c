@@ -4,6 +4,9 @@
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 
+// Each name repeats those within it, so all of them could take quadratic room.
+enum { ARGUMENT_NAME_LIMIT = 256 };
+
 static bool is_name_character(char character)
 {
     return isalnum((unsigned char)character) || character == '_' || character == '$' ||
@@ -76,6 +79,21 @@ const char *name_scope(struct arena *arena, const char *text)
     struct qualified_name split = name_split(text);
     size_t length = (size_t)(split.last - split.name);
     return arena_substring(arena, split.name, length ? length - strlen("::") : 0);
+}
+
+void list_argument_names(struct arena *arena, const char *text, string_list *names)
+{
+    static const char marks[] = "<>(), *&";
+    for (const char *at = strchr(text, '<'); at && *(at += strspn(at, marks));
+         at += strcspn(at, marks)) {
+        const char *end = at;
+        for (size_t depth = 0; *end && (depth || *end == '<' || !strchr(marks, *end)); end++)
+            depth += (*end == '<') - (*end == '>');
+        if (*at != ':')
+            VEC_PUSH(*names, arena_substring(arena, at, (size_t)(end - at)));
+        if (names->count == ARGUMENT_NAME_LIMIT)
+            return;
+    }
 }
 
 // Appends the built-in type that a run of words such as "long unsigned int" names, if one does.

@@ -24,6 +24,9 @@ const char *without_keyword(const char *text);
 // "ns::Box<int>" for "ns::Box<int>::get()", and "" for a name without scopes.
 const char *name_scope(struct arena *arena, const char *text);
 
+// Appends the names of the classes among its template arguments, at any depth.
+void list_argument_names(struct arena *arena, const char *text, string_list *names);
+
 // One spelling for what gcc, clang and the demangler each write in their own way, such as
 // "Box<long unsigned int, char const*, 4ul>".
 const char *canonical_name(struct arena *arena, const char *text);

@@ -113,7 +113,8 @@ enum role {
     ROLE_VIRTUAL_BASE, // type
     ROLE_VIRTUAL,      // signature as the name, type, and slot as the value unless `negative`
     ROLE_CONSTANT,     // name and value
-    ROLE_ARGUMENT,     // type: one of the library's, which a standard class reaches
+    ROLE_ARGUMENT, // type: one of the library's, which a standard class or an undefined instance
+                   // reaches
 };
 
 struct member {
