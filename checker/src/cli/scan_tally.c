@@ -79,15 +79,14 @@ void tally_unreadable(struct tally *tally, bool is_damaged, const char *problem)
 }
 
 // One symbol is missing, whether programs took it for a function or knew nothing of it.
-static void spell_key(const struct finding *finding, text_buffer *key)
+const char *cause_key(struct arena *arena, const struct finding *finding)
 {
-    text_append(key, rules[finding->rule].id);
-    const char *values[] = {finding->rule == RULE_SYMBOL_REMOVED ? "" : finding->old_value,
-                            finding->new_value};
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        text_append(key, "\n"), text_append(key, values[i]);
+    AUTO_VEC text_buffer key = {0};
+    text_printf(&key, "%s\n%s\n%s", rules[finding->rule].id,
+                finding->rule == RULE_SYMBOL_REMOVED ? "" : finding->old_value, finding->new_value);
     FOR_EACH (subject, finding->subjects)
-        text_append(key, "\n"), text_append(key, *subject);
+        text_printf(&key, "\n%s", *subject);
+    return text_take(&key, arena);
 }
 
 static struct finding copy_finding(struct arena *arena, struct finding finding)
@@ -104,16 +103,14 @@ static struct finding copy_finding(struct arena *arena, struct finding finding)
     return finding;
 }
 
-static void add_finding(struct tally *tally, const struct finding *finding)
+static void add_finding(struct tally *tally, const struct finding *finding, const char *key)
 {
     struct arena *arena = &tally->result->arena;
-    AUTO_VEC text_buffer key = {0};
-    spell_key(finding, &key);
-    uint32_t number = name_map_get(&tally->cause_numbers, key.items);
+    uint32_t number = name_map_get(&tally->cause_numbers, key);
     if (!number) {
         VEC_PUSH(tally->causes, (struct cause){.finding = copy_finding(arena, *finding)});
         number = (uint32_t)tally->causes.count;
-        name_map_entry(&tally->cause_numbers, text_take(&key, arena))->value = number;
+        name_map_entry(&tally->cause_numbers, arena_string(arena, key))->value = number;
     }
     struct cause *cause = &tally->causes.items[number - 1];
     add_current_program(tally, &cause->programs);
@@ -122,16 +119,24 @@ static void add_finding(struct tally *tally, const struct finding *finding)
         name_map_entry(&cause->libraries, arena_string(arena, finding->path))->value = 1;
 }
 
-void tally_comparison(struct tally *tally, const struct comparison *comparison)
+static void add_counts(struct comparison *sum, const struct comparison *part)
+{
+    sum->checked_by_type += part->checked_by_type;
+    sum->checked_by_name += part->checked_by_name;
+    sum->not_checked += part->not_checked;
+    for (size_t i = 0; i < COUNT_OF(sum->typed_by_language); i++)
+        sum->typed_by_language[i] += part->typed_by_language[i];
+}
+
+void tally_comparison(struct tally *tally, struct comparison *comparison)
 {
     FOR_EACH (finding, comparison->findings)
-        add_finding(tally, finding);
+        add_finding(tally, finding, cause_key(&comparison->arena, finding));
     FOR_EACH (text, comparison->unchecked)
         tally_unchecked(tally, *text, NULL);
     FOR_EACH (text, comparison->limits)
         add_note(tally, &tally->limits, *text);
-    tally->checked_by_type += comparison->checked_by_type;
-    tally->checked_by_name += comparison->checked_by_name;
+    add_counts(&tally->counts, comparison);
 }
 
 static int compare_causes(const void *left, const void *right)
@@ -168,8 +173,7 @@ void tally_report_causes(struct tally *tally, struct comparison *comparison)
             finding.path = name_libraries(&result->arena, cause);
         VEC_PUSH(comparison->findings, finding);
     }
-    comparison->checked_by_type = tally->checked_by_type;
-    comparison->checked_by_name = tally->checked_by_name;
+    add_counts(comparison, &tally->counts);
 }
 
 // The first round counts, and the second fills in.

@@ -29,8 +29,11 @@ struct tally {
     VEC(struct cause) causes;
     struct shared_notes unchecked, limits;
     string_list particulars; // why the current program is unchecked
-    size_t checked_by_type, checked_by_name;
+    struct comparison counts;
 };
+
+// The same for findings that are one cause.
+const char *cause_key(struct arena *arena, const struct finding *finding);
 
 void tally_deinit(struct tally *tally);
 
@@ -41,7 +44,7 @@ void tally_unchecked(struct tally *tally, const char *kind, const char *text);
 // Says why a file that is neither dynamic nor static could not be checked.
 void tally_unreadable(struct tally *tally, bool is_damaged, const char *problem);
 // A finding's strings must outlive the result, but for its subjects, values, detail and path.
-void tally_comparison(struct tally *tally, const struct comparison *comparison);
+void tally_comparison(struct tally *tally, struct comparison *comparison);
 
 // Moves the causes into the comparison, the most widespread of the worst first.
 void tally_report_causes(struct tally *tally, struct comparison *comparison);

@@ -13,7 +13,7 @@ struct old_side {
     struct name_map names; // 1 + an index in `lists`
     VEC(number_list) lists;
     number_list to_loaders, to_callers; // the findings that need no particular name
-    number_list *reached;               // by finding: the programs
+    uint32_t *causes;                   // by finding: an index in `reached`
 };
 
 struct users {
@@ -22,6 +22,10 @@ struct users {
     struct tally tally;
     VEC(struct old_side) sides;
     struct name_map side_numbers; // by name
+    number_list header_sides;     // of headers that belong to no one library
+    // Several libraries may have one finding, and the report shows it once.
+    struct name_map cause_numbers;
+    VEC(number_list) reached; // the programs
 };
 
 static void users_deinit(struct users *users)
@@ -29,15 +33,18 @@ static void users_deinit(struct users *users)
     FOR_EACH (side, users->sides) {
         FOR_EACH (list, side->lists)
             free(list->items);
-        for (size_t i = 0; i < side->section->comparison.findings.count; i++)
-            free(side->reached[i].items);
-        free(side->reached);
+        free(side->causes);
         free(side->lists.items);
         free(side->to_loaders.items);
         free(side->to_callers.items);
         name_map_deinit(&side->names);
     }
+    FOR_EACH (list, users->reached)
+        free(list->items);
+    free(users->reached.items);
     free(users->sides.items);
+    free(users->header_sides.items);
+    name_map_deinit(&users->cause_numbers);
     name_map_deinit(&users->side_numbers);
     tally_deinit(&users->tally);
     loader_deinit(&users->loader);
@@ -85,6 +92,17 @@ static void index_finding(struct arena *arena, struct old_side *side, uint32_t i
     }
 }
 
+static uint32_t cause_of(struct users *users, const struct finding *finding)
+{
+    struct name_entry *entry =
+        name_map_entry(&users->cause_numbers, cause_key(&users->result->arena, finding));
+    if (!entry->value) {
+        VEC_PUSH(users->reached, (number_list){0});
+        entry->value = (uint32_t)users->reached.count;
+    }
+    return entry->value - 1;
+}
+
 static void add_side(struct users *users, struct section *section)
 {
     const struct model *model = section->old_model;
@@ -92,12 +110,15 @@ static void add_side(struct users *users, struct section *section)
     struct old_side side = {
         .section = section,
         .name = soname ? soname : path_name(section->target ? section->target : section->old_name),
-        .reached = allocate(section->comparison.findings.count, sizeof *side.reached)};
+        .causes = allocate(section->comparison.findings.count, sizeof *side.causes)};
     for (uint32_t i = 0; i < section->comparison.findings.count; i++) {
         const struct finding *finding = &section->comparison.findings.items[i];
+        side.causes[i] = cause_of(users, finding);
         if (finding_verdict(finding) != VERDICT_COMPATIBLE)
             index_finding(&users->result->arena, &side, i);
     }
+    if (same_text(section->target, "headers"))
+        VEC_PUSH(users->header_sides, (uint32_t)users->sides.count);
     VEC_PUSH(users->sides, side);
     name_map_entry(&users->side_numbers, path_name(side.name))->value =
         (uint32_t)users->sides.count;
@@ -109,7 +130,7 @@ static void add_side(struct users *users, struct section *section)
 static void reach(const struct users *users, struct old_side *side, uint32_t finding)
 {
     uint32_t program = (uint32_t)users->result->programs.count - 1;
-    number_list *programs = &side->reached[finding];
+    number_list *programs = &users->reached.items[side->causes[finding]];
     if (!programs->count || VEC_LAST(*programs) != program)
         VEC_PUSH(*programs, program);
 }
@@ -152,9 +173,13 @@ static void reach_through(const struct users *users, struct old_side *side,
         if (source_name)
             reach_by_name(users, side, source_name, import);
     }
-    if (calls)
-        FOR_EACH (index, side->to_callers)
-            reach(users, side, *index);
+    if (!calls)
+        return;
+    FOR_EACH (index, side->to_callers)
+        reach(users, side, *index);
+    FOR_EACH (number, users->header_sides)
+        FOR_EACH (index, users->sides.items[*number].to_callers)
+            reach(users, &users->sides.items[*number], *index);
 }
 
 static struct old_side *side_of(const struct users *users, const struct process_image *image,
@@ -206,11 +231,12 @@ static void visit_file(void *context, const char *path, const struct known_file 
                 arena_printf(&users->result->arena, "%s was not found", dependency->name));
 }
 
-static void record_programs(struct result *result, const struct old_side *side)
+static void record_programs(const struct users *users, const struct old_side *side)
 {
+    struct result *result = users->result;
     FOR_EACH (finding, side->section->comparison.findings) {
         const number_list *reached =
-            &side->reached[finding - side->section->comparison.findings.items];
+            &users->reached.items[side->causes[finding - side->section->comparison.findings.items]];
         if (finding_verdict(finding) == VERDICT_COMPATIBLE)
             continue;
         finding->programs.items =
@@ -235,7 +261,7 @@ bool list_users(const struct options *options, struct result *result, struct err
                     &result->arena, visit_file, &users, error))
         return false;
     FOR_EACH (side, users.sides)
-        record_programs(result, side);
+        record_programs(&users, side);
     // The verdict is on the libraries, so a program that cannot be read does not change it.
     CLEANUP(comparison_deinit) struct comparison notes = {0};
     tally_finish(&users.tally, &notes);

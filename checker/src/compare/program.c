@@ -192,10 +192,16 @@ static struct finding *report_import(struct checker *checker, const struct bindi
 }
 
 // The library's own finding says it all.
-static bool went_with_its_library(const struct checker *checker, const struct old_library *old)
+static bool went_with_its_library(const struct checker *checker, const char *symbol)
 {
-    const struct dependency *dependency = image_dependency(checker->image, old->name);
-    return dependency && !dependency->library;
+    FOR_EACH (dependency, checker->image->dependencies) {
+        const struct old_library *old =
+            dependency->library ? NULL
+                                : old_release_find(checker->check->older, symbol, dependency->name);
+        if (old && same_text(old->name, dependency->name))
+            return true;
+    }
+    return false;
 }
 
 static void check_unbound(struct checker *checker, const struct binding *binding)
@@ -210,7 +216,7 @@ static void check_unbound(struct checker *checker, const struct binding *binding
             ? image_dependency(checker->image, needs[import->version_need - 1].file)
             : NULL;
     const struct old_library *old = old_release_find(checker->check->older, import->name, NULL);
-    if (source ? !source->library : old && went_with_its_library(checker, old))
+    if (source ? !source->library : old && went_with_its_library(checker, import->name))
         return;
     if (!source && !old && checker->check->unknown_provider)
         VEC_PUSH(checker->check->undecided, import->name);

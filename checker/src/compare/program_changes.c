@@ -272,12 +272,22 @@ static void examine_new_symbols(struct change_set *set, const use_list *uses)
         examine(set, places.items, places.count);
 }
 
-static bool is_compared_by_type(const struct change_set *set, const struct symbol *symbol)
+// check_loading has counted each of the program's imports as checked by name.
+static void count_use(const struct change_set *set, const struct symbol *symbol,
+                      struct comparison *comparison)
 {
-    if (set->options.symbols_only || symbol->coverage != COVERAGE_TYPED)
-        return false;
     const struct symbol *successor = find_successor(&set->newer->exports, symbol);
-    return successor && successor->coverage == COVERAGE_TYPED;
+    if (set->options.symbols_only || !successor)
+        return;
+    if (symbol->coverage == COVERAGE_LOST || successor->coverage == COVERAGE_LOST) {
+        comparison->not_checked++;
+    } else if (symbol->coverage == COVERAGE_TYPED && successor->coverage == COVERAGE_TYPED) {
+        comparison->checked_by_type++;
+        comparison->typed_by_language[symbol->language]++;
+    } else {
+        return;
+    }
+    comparison->checked_by_name -= comparison->checked_by_name > 0;
 }
 
 void add_felt_changes(struct change_set *set, const use_list *uses, struct comparison *comparison)
@@ -297,11 +307,8 @@ void add_felt_changes(struct change_set *set, const use_list *uses, struct compa
         uint32_t outcome = set->outcomes[use->symbol - set->older->exports.symbols.items];
         if (!(*map_slot(&added, outcome))++)
             add_comparison(&sifter, set->comparisons.items[outcome - 1]);
-        if (!(*map_slot(&counted, (uintptr_t)use->symbol))++ &&
-            is_compared_by_type(set, use->symbol)) {
-            comparison->checked_by_type++;
-            comparison->checked_by_name -= comparison->checked_by_name > 0;
-        }
+        if (!(*map_slot(&counted, (uintptr_t)use->symbol))++)
+            count_use(set, use->symbol, comparison);
     }
     FOR_EACH (finding, set->values.findings)
         VEC_PUSH(comparison->findings, *finding);

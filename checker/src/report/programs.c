@@ -102,8 +102,9 @@ void add_programs_to_json(struct arena *arena, const struct result *result, json
 static const char *name_causes(struct arena *arena, const struct scanned_program *program)
 {
     AUTO_VEC string_list causes = {0};
+    CLEANUP(name_map_deinit) struct name_map named = {0};
     FOR_EACH (finding, program->findings)
-        if ((*finding)->fails)
+        if ((*finding)->fails && !name_map_entry(&named, (*finding)->subjects.items[0])->value++)
             VEC_PUSH(causes, readable_name(arena, (*finding)->subjects.items[0]));
     return causes.count ? list_names(arena, &causes, LIST_WIDTH) : program->unchecked.items[0];
 }
