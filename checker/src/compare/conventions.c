@@ -49,13 +49,14 @@ static struct likeness compare_places(const struct differ *differ, const struct 
     abi.convention = newer;
     place_parameters(&abi, function, (struct supposition){0}, &after);
     bool is_whole = before.count == function->members.count && after.count == before.count;
-    struct likeness likeness = {is_whole,
-                                !is_whole || is_record(type_resolved(abi.table, function->target))};
-    for (size_t i = 0; is_whole && i < before.count; i++) {
-        const struct place *a = &before.parameters[i], *b = &after.parameters[i];
-        likeness.uses_stack |= a->route.way == WAY_STACK;
-        likeness.same_places &= a->route.way == b->route.way &&
-                                (a->route.way != WAY_STACK || a->stack_offset == b->stack_offset) &&
+    struct likeness likeness = {is_whole, !is_whole};
+    for (size_t i = 0; is_whole && i <= before.count; i++) {
+        const struct place *a = i ? &before.parameters[i - 1] : &before.result_pointer,
+                           *b = i ? &after.parameters[i - 1] : &after.result_pointer;
+        bool on_stack = a->route.way != WAY_UNKNOWN && !a->route.count;
+        likeness.uses_stack |= on_stack;
+        likeness.same_places &= a->route.way == b->route.way && a->route.count == b->route.count &&
+                                (!on_stack || a->stack_offset == b->stack_offset) &&
                                 (is_vague(older) || is_vague(newer) ||
                                  !memcmp(a->registers, b->registers, sizeof a->registers));
     }
@@ -67,6 +68,20 @@ static bool is_stated(uint32_t convention)
     return convention_code(convention) && !(convention & CONVENTION_DEDUCED);
 }
 
+static uint32_t declared_code(const struct side *side, const char *name)
+{
+    const struct symbol *symbol =
+        side->headers && side->headers != side->part ? part_find_symbol(side->headers, name) : NULL;
+    return symbol ? convention_code(type_at(&side->headers->table, symbol->type)->convention) : 0;
+}
+
+// An attribute overrides every switch, and how much of it the locations show varies with the code.
+static bool keeps_its_attribute(const struct differ *differ, const struct pair *pair)
+{
+    uint32_t code = pair->is_symbol ? declared_code(&differ->older, pair->source_name) : 0;
+    return code && code == declared_code(&differ->newer, pair->source_name);
+}
+
 // Where one side states its convention and the other's compiler would not, only what locations
 // show can be compared, and a callback or a declaration has none.
 static bool code_has_changed(const struct differ *differ, uint32_t pair,
@@ -75,7 +90,11 @@ static bool code_has_changed(const struct differ *differ, uint32_t pair,
     bool is_blind = has_gaps(differ) && (is_stated(older) || is_stated(newer));
     bool has_locations = pair_at(differ, pair)->is_symbol && both_measured_passing(differ) &&
                          differ->older.part != differ->older.headers;
-    if (convention_code(older) == convention_code(newer) || (is_blind && !has_locations))
+    if (convention_code(older) == convention_code(newer) || (is_blind && !has_locations) ||
+        keeps_its_attribute(differ, pair_at(differ, pair)))
+        return false;
+    // It only keeps more registers across the call.
+    if (convention_code(newer) == CONVENTION_VECTOR_PCS && pair_at(differ, pair)->is_symbol)
         return false;
     if (!is_modelled(older) || !is_modelled(newer))
         return !is_blind;

@@ -42,8 +42,11 @@ static void spread_conventions(struct deducer *deducer)
         uint32_t marks = unit_convention(deducer, i) | REACHED;
         if (!(marks & OPTION_IEEE_LONG_DOUBLE))
             marks |= REACHED_WITH_NATIVE_LONG_DOUBLE;
-        VEC_PUSH(pending, deducer->part->symbols.items[i].type);
-        for (bool is_own = true; pending.count; is_own = false) {
+        type_id own = deducer->part->symbols.items[i].type;
+        VEC_PUSH(pending, own);
+        // A function's own type is no callback.
+        for (bool is_own = type_at(table, own)->kind == TYPE_FUNCTION; pending.count;
+             is_own = false) {
             type_id id = VEC_POP(pending);
             if (!is_own && !(marks & ~deducer->reached_with[id]))
                 continue;
@@ -167,6 +170,7 @@ static const struct alternative alternatives[] = {
     {EM_S390, 0, OPTION_VECTORS_16},
     {EM_S390, 0, OPTION_SOFT_FLOAT},
     {EM_PPC64, 0, OPTION_SOFT_FLOAT},
+    {EM_PPC64, 0, OPTION_IEEE_LONG_DOUBLE},
 };
 
 static uint32_t apply(const struct alternative *alternative, uint32_t convention)
@@ -189,7 +193,8 @@ static uint32_t best_explanation(struct deducer *deducer, const struct suspect *
                                  uint32_t presumed)
 {
     const struct supposition none = {0};
-    if (explains(deducer, suspect, presumed, none) || blame_unnamed_bits(deducer, suspect, presumed))
+    if (explains(deducer, suspect, presumed, none) ||
+        blame_unnamed_bits(deducer, suspect, presumed))
         return presumed;
     for (const struct alternative *other = alternatives;
          other < alternatives + COUNT_OF(alternatives); other++) {
@@ -227,9 +232,10 @@ static uint32_t what_is_unseen(struct deducer *deducer, const struct suspect *su
         if (!is_shown && hides_bits(deducer, id))
             unseen |= UNSEEN_UNNAMED_BITS;
         if (is_shown && unseen &&
-            depends_on_vectors(deducer, &(struct type){.target = VOID_TYPE,
-                                                       .members = {function->members.items + i, 1}},
-                               convention))
+            depends_on_vectors(
+                deducer,
+                &(struct type){.target = VOID_TYPE, .members = {function->members.items + i, 1}},
+                convention))
             unseen &= ~UNSEEN_VECTOR_OPTIONS;
     }
     return unseen;
@@ -270,8 +276,8 @@ static uint32_t symbol_convention(struct deducer *deducer, size_t index)
         needs_sightings(deducer, definition, suspect.function, &switches))
         find_sightings(definition, symbol->address, suspect.function->members.count, &switches,
                        deducer->architecture->machine, &suspect.sightings);
-    uint32_t convention =
-        best_explanation(deducer, &suspect, with_stated_code(suspect.function, switches.convention));
+    uint32_t convention = best_explanation(deducer, &suspect,
+                                           with_stated_code(suspect.function, switches.convention));
     if (convention & ALL_OPTIONS)
         convention = without_idle_options(deducer, suspect.function, convention);
     return convention | what_is_unseen(deducer, &suspect, &switches, convention);

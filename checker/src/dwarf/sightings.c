@@ -87,7 +87,8 @@ void find_sightings(const struct definition *function, uint64_t address, size_t 
     found->any_register = false;
     struct fault unreadable = {0};
     struct die entry, code, child;
-    if (!function->by_address || !parameter_count || !die_read(&entry, function->entry, &unreadable) ||
+    if (!function->by_address || !parameter_count ||
+        !die_read(&entry, function->entry, &unreadable) ||
         !die_read(&code, function->code, &unreadable))
         return;
     const uint8_t *declared[PLACED_PARAMETER_LIMIT];
@@ -101,12 +102,12 @@ void find_sightings(const struct definition *function, uint64_t address, size_t 
     memset(found->parameters, 0, found->count * sizeof *found->parameters);
 
     bool by_clang = function->code.unit->is_from_clang;
-    struct frame_rules rules = {
-        .first_argument = first_argument_offset(&code, machine),
-        .stack_pointer = machine == EM_386 ? I386_ESP : X86_64_RSP,
-        .trusts_registers = switches->tracks_variables,
-        .trusts_own_frame =
-            !switches->optimised && !switches->copies_parameters && (by_clang || switches->recorded)};
+    struct frame_rules rules = {.first_argument = first_argument_offset(&code, machine),
+                                .stack_pointer = machine == EM_386 ? I386_ESP : X86_64_RSP,
+                                .trusts_registers = switches->tracks_variables,
+                                .trusts_own_frame = !switches->optimised &&
+                                                    !switches->copies_parameters &&
+                                                    (by_clang || switches->recorded)};
     FOR_EACH_CHILD (&child, &code) {
         struct cursor expression;
         if (child.tag != DW_TAG_formal_parameter)
@@ -119,6 +120,15 @@ void find_sightings(const struct definition *function, uint64_t address, size_t 
     }
 }
 
+// clang lists the halves of POWER's long double in the wrong order.
+static bool are_in_any_order(const struct sighting *sighting, const struct place *place)
+{
+    for (size_t i = 0; i < sighting->count; i++)
+        if (!memchr(place->registers, (int)sighting->registers[i].number, place->route.count))
+            return false;
+    return true;
+}
+
 static bool registers_agree(const struct sighting *sighting, const struct place *place)
 {
     for (size_t i = 0; i < sighting->count; i++) {
@@ -128,7 +138,8 @@ static bool registers_agree(const struct sighting *sighting, const struct place 
         for (size_t j = 0; j < place->route.count; j++) {
             const struct piece *piece = &place->route.pieces[j];
             if (piece->offset <= offset && offset < piece->offset + piece->size)
-                agrees = offset > piece->offset || place->registers[j] == sighting->registers[i].number;
+                agrees =
+                    offset > piece->offset || place->registers[j] == sighting->registers[i].number;
         }
         if (!agrees)
             return false;
@@ -154,10 +165,12 @@ static bool sighting_agrees(const struct sighting *sighting, const struct abi *a
         return true;
     switch (sighting->where) {
     case SEEN_IN_REGISTERS:
-        return registers_agree(sighting, place);
+        return abi->architecture->machine == EM_PPC64 ? are_in_any_order(sighting, place)
+                                                      : registers_agree(sighting, place);
     case SEEN_IN_CALLERS_FRAME:
-        return place->stack_offset == NO_STACK_OFFSET ? place->route.way == WAY_STACK
-                                                      : place->stack_offset == sighting->stack_offset;
+        return place->stack_offset == NO_STACK_OFFSET
+                   ? place->route.way == WAY_STACK
+                   : place->stack_offset == sighting->stack_offset;
     case SEEN_IN_OWN_FRAME:
         return !would_stay_on_stack(abi, id, place);
     case SEEN_IN_MEMORY:

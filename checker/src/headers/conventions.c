@@ -22,6 +22,7 @@ static const struct attribute_word attributes[] = {
     {EM_386, true, "regparm(2)", CONVENTION_REGPARM + 2},
     {EM_386, true, "regparm(3)", CONVENTION_REGPARM + 3},
     {EM_386, false, "sseregparm", OPTION_SSE_ARGUMENTS},
+    {EM_AARCH64, true, "aarch64_vector_pcs", CONVENTION_VECTOR_PCS | CONVENTION_DEDUCED},
 };
 
 // Where the part keeps a type, and a C expression of that type.

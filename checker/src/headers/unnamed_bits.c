@@ -1,5 +1,7 @@
 #include "headers/unnamed_bits.h"
 
+#include <elf.h>
+
 #include "dwarf/reader.h"
 #include "psabi/route.h"
 
@@ -15,8 +17,15 @@ static const char *spell_record(struct arena *arena, const struct type_table *ta
     return type->name ? arena_printf(arena, "%s %s", kind_keyword(type->kind), type->name) : name;
 }
 
-// The registers that are left for the two scalars show which ones the record took. Each function
-// does something else, so that none is merged with another.
+// The registers that are left for the two scalars show which ones the record took.
+static void write_function(text_buffer *text, type_id record, const char *suffix, const char *type)
+{
+    text_printf(text,
+                "void " FUNCTION_PREFIX
+                "%u%s(%s abigate_record, long abigate_a, double abigate_b) {}\n",
+                record, suffix, type);
+}
+
 static void write_functions(const struct abi *abi, text_buffer *text)
 {
     CLEANUP(arena_deinit) struct arena arena = {0};
@@ -28,12 +37,15 @@ static void write_functions(const struct abi *abi, text_buffer *text)
             if ((*map_slot(&seen, record))++ || !could_hide_bits(abi, record))
                 continue;
             const char *name = spell_record(&arena, abi->table, id);
-            if (name)
-                text_printf(
-                    text,
-                    "void " FUNCTION_PREFIX "%u(%s abigate_record, long abigate_a, double "
-                    "abigate_b) { abigate_long = abigate_a + %u; abigate_double = abigate_b; }\n",
-                    record, name, record);
+            if (!name)
+                continue;
+            write_function(text, record, "", name);
+            // gcc passes a struct of one float as that float, whether or not it would return it so.
+            if (abi->architecture->machine == EM_PPC64) {
+                text_printf(text, "struct abigate_two_%u { %s each[2]; };\n", record, name);
+                write_function(text, record, "_twice",
+                               arena_printf(&arena, "struct abigate_two_%u", record));
+            }
         }
     }
 }
@@ -59,10 +71,8 @@ bool learn_unnamed_bits(struct header_source *source, struct part *part,
     if (!functions.count)
         return true;
     AUTO_VEC text_buffer text = {0};
-    text_printf(&text,
-                "%s\n#pragma GCC visibility push(default)\n"
-                "extern long abigate_long; extern double abigate_double;\n%s",
-                source->text.items, functions.items);
+    text_printf(&text, "%s\n#pragma GCC visibility push(default)\n%s", source->text.items,
+                functions.items);
     // Only optimised code says which register a parameter arrives in.
     const char *flags[] = {"-O1", NULL};
     if (!compiler_compile(&source->compiler, text.items, flags, error))

@@ -33,9 +33,11 @@ static struct registers registers_for(const struct abi *abi, const struct type *
         fastcall = {{{2, {1, 2}}, {3, {21, 22, 23}}, {3, {29, 30, 31}}}},
         aarch64 = {{{8, {0, 1, 2, 3, 4, 5, 6, 7}}, {8, {64, 65, 66, 67, 68, 69, 70, 71}}}},
         ppc64 = {{{8, {3, 4, 5, 6, 7, 8, 9, 10}},
-                  {13, {33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45}}}},
+                  {13, {33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45}},
+                  {1, {79}}}},
         riscv = {{{8, {10, 11, 12, 13, 14, 15, 16, 17}}, {8, {42, 43, 44, 45, 46, 47, 48, 49}}}},
-        s390 = {{{5, {2, 3, 4, 5, 6}}, {4, {16, 17, 18, 19}}, {8, {76, 77, 78, 79, 80, 81, 82, 83}}}};
+        s390 = {
+            {{5, {2, 3, 4, 5, 6}}, {4, {16, 17, 18, 19}}, {8, {76, 77, 78, 79, 80, 81, 82, 83}}}};
     struct registers registers = {0};
     switch (abi->architecture->machine) {
     case EM_X86_64:
@@ -100,11 +102,11 @@ static void place_on_i386(struct placer *placer, struct place *place, const stru
     bool is_general = place->route.count ? place->route.pieces[0].file == FILE_GENERAL
                                          : is_record(type) || type->encoding == ENCODING_SIGNED ||
                                                type->encoding == ENCODING_UNSIGNED;
-    bool is_barred = is_general && takes_only_words(placer->abi->convention) &&
-                     (is_record(type) || size > 4);
+    bool is_barred =
+        is_general && takes_only_words(placer->abi->convention) && (is_record(type) || size > 4);
     // Whether a struct does depends on the compiler.
-    placer->is_lost = is_record(type) && placer->used[FILE_GENERAL] <
-                                             placer->registers.files[FILE_GENERAL].count;
+    placer->is_lost =
+        is_record(type) && placer->used[FILE_GENERAL] < placer->registers.files[FILE_GENERAL].count;
     if (!is_barred && take_registers(placer, place))
         return;
     placer->used[FILE_GENERAL] += is_general ? (unsigned)(size + 3) / 4 : 0;
@@ -122,10 +124,12 @@ static void place_elsewhere(struct placer *placer, struct place *place, const st
         placer->is_lost = true;
         place->route.way = WAY_UNKNOWN;
     }
-    // On POWER, floats use up general registers as well.
-    if (placer->abi->architecture->machine == EM_PPC64)
-        placer->used[FILE_GENERAL] =
-            general + (type->encoding == ENCODING_COMPLEX ? place->route.count : (size + 7) / 8);
+    if (placer->abi->architecture->machine != EM_PPC64)
+        return;
+    // On POWER, floats use up general registers as well, and a vector realigns them.
+    placer->used[FILE_GENERAL] =
+        general + (type->encoding == ENCODING_COMPLEX ? place->route.count : (size + 7) / 8);
+    placer->is_lost |= placer->used[FILE_VECTOR];
 }
 
 static void place_value(struct placer *placer, struct place *place, type_id id)
@@ -136,7 +140,8 @@ static void place_value(struct placer *placer, struct place *place, type_id id)
     bool by_reference = place->route.way == WAY_REFERENCE;
     if (by_reference) {
         size = abi->architecture->bits / 8;
-        place->route = (struct route){WAY_REGISTERS, 1, .pieces = {{FILE_GENERAL, 0, (uint8_t)size}}};
+        place->route =
+            (struct route){WAY_REGISTERS, 1, .pieces = {{FILE_GENERAL, 0, (uint8_t)size}}};
         type = type_at(abi->table, VOID_TYPE);
     }
     if (abi->architecture->machine == EM_386)
@@ -175,8 +180,11 @@ void place_parameters(const struct abi *abi, const struct type *function,
     struct placer placer = {abi, registers_for(abi, function),
                             .is_lost = is_uncertain(&result.route)};
     // AArch64 has a register apart for the hidden pointer.
-    if (result.route.way == WAY_REFERENCE && abi->architecture->machine != EM_AARCH64)
+    call->result_pointer = (struct place){0};
+    if (result.route.way == WAY_REFERENCE && abi->architecture->machine != EM_AARCH64) {
         place_value(&placer, &result, function->target);
+        call->result_pointer = result;
+    }
     call->count = 0;
     FOR_EACH (parameter, function->members) {
         struct place place = start_place(abi, parameter->type, false, supposition);

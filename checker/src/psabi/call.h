@@ -17,6 +17,7 @@ struct place {
 };
 
 struct call {
+    struct place result_pointer; // zeroed if there is none
     struct place parameters[PLACED_PARAMETER_LIMIT];
     size_t count;
 };

@@ -24,6 +24,7 @@ const char *convention_attribute(uint32_t convention)
         [CONVENTION_STDCALL] = "stdcall",
         [CONVENTION_FASTCALL] = "fastcall",
         [CONVENTION_THISCALL] = "thiscall",
+        [CONVENTION_VECTOR_PCS] = "aarch64_vector_pcs",
         [CONVENTION_REGPARM + 1] = "regparm(1)",
         [CONVENTION_REGPARM + 2] = "regparm(2)",
         [CONVENTION_REGPARM + 3] = "regparm(3)",
@@ -50,7 +51,8 @@ const char *spell_options(struct arena *arena, uint16_t machine, uint32_t conven
         {OPTION_NO_X87_RESULT, "-mno-fp-ret-in-387"},
         {OPTION_SSE_ARGUMENTS, "-msseregparm"},
         {OPTION_CALLEE_POPS, "-mrtd"},
-        {OPTION_IEEE_LONG_DOUBLE, "-mlong-double-128"},
+        {OPTION_IEEE_LONG_DOUBLE,
+         machine == EM_PPC64 ? "-mabi=ieeelongdouble" : "-mlong-double-128"},
     };
     AUTO_VEC text_buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)

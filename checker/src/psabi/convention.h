@@ -3,13 +3,14 @@
 
 #include "model/model.h"
 
-// The low byte: clang's DW_CC_* codes, and from 0xe0 our own.
+// The low byte: clang's DW_CC_* codes, and from 0xdf our own.
 enum convention_code {
     CONVENTION_NORMAL = 0,
     CONVENTION_STDCALL = 0xb1,
     CONVENTION_FASTCALL = 0xb3,
     CONVENTION_THISCALL = 0xb5,
     CONVENTION_WIN64 = 0xc1,
+    CONVENTION_VECTOR_PCS = 0xdf,
     CONVENTION_REGPARM = 0xe0, // plus 1 to 3
     // Plus 1 to 3: regparm, fastcall or thiscall with that many registers. Code that is not
     // optimised does not show which.
@@ -19,7 +20,7 @@ enum convention_code {
 
 // An option is set only where it changes how this function's values travel.
 enum convention_bit {
-    CONVENTION_DEDUCED = 1 << 8, // the code is from switches or locations, and was not stated
+    CONVENTION_DEDUCED = 1 << 8, // the first release would not have seen the code
 
     OPTION_VECTORS_8 = 1 << 9, // vectors of that many bytes have registers, which not all CPUs do
     OPTION_VECTORS_16 = 1 << 10,

@@ -54,8 +54,8 @@ static bool has_room(const struct abi *abi, const struct leaves *leaves, uint32_
 {
     unsigned machine = abi->architecture->machine;
     uint32_t end = (uint32_t)(8 * leaves->size);
-    // There, even one of no width counts.
-    if (leaves->has_union || machine == EM_PPC64 || machine == EM_S390)
+    // There, some compilers count even one of no width.
+    if (leaves->has_union || machine == EM_PPC64 || machine == EM_S390 || machine == EM_RISCV)
         return true;
     if (machine != EM_X86_64)
         return has_gap(leaves, 0, end);
@@ -87,7 +87,8 @@ static const char *spell_eightbytes(struct arena *arena, const struct route *rou
     AUTO_VEC text_buffer text = {0};
     for (uint64_t at = 0; at < MAX(size, 1); at += 8) {
         const char *name = "none";
-        for (const struct piece *piece = route->pieces; piece < route->pieces + route->count; piece++)
+        for (const struct piece *piece = route->pieces; piece < route->pieces + route->count;
+             piece++)
             if (piece->offset <= at && at < piece->offset + piece->size)
                 name = at > piece->offset && piece->file != FILE_X87 ? "SSEUP" : names[piece->file];
         text_printf(&text, "%s%s", at ? ", " : "", name);
