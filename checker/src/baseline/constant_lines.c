@@ -5,7 +5,8 @@
 static const char *const words[CONSTANT_KIND_COUNT] = {
     [CONSTANT_INTEGER] = "constant", [CONSTANT_NUMBER] = "number",  [CONSTANT_STRING] = "string",
     [CONSTANT_ADDRESS] = "address",  [CONSTANT_OBJECT] = "bytes",   [CONSTANT_MACRO] = "macro",
-    [CONSTANT_INLINE] = "inline",    [CONSTANT_LABEL] = "redirect", [CONSTANT_UNREAD] = "unread",
+    [CONSTANT_INLINE] = "inline",    [CONSTANT_LABEL] = "redirect", [CONSTANT_RELEASE] = "release",
+    [CONSTANT_UNREAD] = "unread",
 };
 
 bool constants_need_format_2(const struct part *part)
@@ -27,7 +28,7 @@ void write_constant_rest(text_buffer *out, const struct constant *constant)
         text_printf(out, " = %s%" PRIu64 "%s", constant->negative ? "-" : "",
                     constant->negative ? -constant->value : constant->value,
                     constant->restored ? " restored" : "");
-    else if (constant->kind != CONSTANT_UNREAD)
+    else if (!is_only_a_name(constant))
         text_printf(out, " = %s", constant->text);
     text_append(out, "\n");
 }
@@ -56,7 +57,7 @@ bool take_constant(struct line *line, struct constant *constant)
         constant->value = read_value(line, &constant->negative);
         constant->restored = take_word(line, "restored");
     } else {
-        constant->text = kind == CONSTANT_UNREAD ? "" : read_text(line);
+        constant->text = is_only_a_name(constant) ? "" : read_text(line);
     }
     return true;
 }

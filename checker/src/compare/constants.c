@@ -1,5 +1,6 @@
 #include "compare/constants.h"
 
+#include "compare/constants_at_end.h"
 #include "compare/values.h"
 #include "model/constant_names.h"
 #include "model/spelling.h"
@@ -22,7 +23,7 @@ static const char *spell_constant(struct arena *arena, const struct constant *co
 static bool is_version_variable(struct constant_diff *diff, const char *name)
 {
     struct arena *arena = &diff->names.arena;
-    if (!strpbrk(name, "abcdefghijklmnopqrstuvwxyz"))
+    if (!has_lower_case(name) && !strchr(name, ':'))
         return false;
     if (!diff->names.known.entries.count)
         FOR_EACH (constant, diff->differ->older.part->constants)
@@ -88,7 +89,7 @@ static enum rule_id rule_for(struct differ *differ, const struct constant *older
     if (!newer)
         return is_value(older) ? RULE_CONSTANT_REMOVED : RULE_DECLARATION_REMOVED;
     if (older->kind == CONSTANT_INTEGER && newer->kind == CONSTANT_INTEGER &&
-        follows_enum(differ, older, newer))
+        is_moved_end_marker(differ, older, newer))
         return RULE_END_MARKER_MOVED;
     if (is_value(older) && is_value(newer))
         return RULE_CONSTANT_VALUE_CHANGED;
@@ -98,7 +99,7 @@ static enum rule_id rule_for(struct differ *differ, const struct constant *older
 // The symbols that a redirection names have findings of their own.
 static bool is_compared(const struct constant_diff *diff, const struct constant *constant)
 {
-    return constant->kind != CONSTANT_LABEL && constant->kind != CONSTANT_UNREAD &&
+    return constant->kind != CONSTANT_LABEL && !is_only_a_name(constant) &&
            (diff->both_measured || !needs_measured_macros(constant));
 }
 
@@ -106,8 +107,8 @@ static void compare_constant(struct constant_diff *diff, const struct constant *
 {
     struct differ *differ = diff->differ;
     const struct constant *newer = find_counterpart(differ, &differ->newer, older);
-    if ((newer && is_unchanged(diff, older, newer)) || is_exempt(diff, older) ||
-        (!newer && may_come_and_go(differ->older.part, older)))
+    if ((newer && (newer->kind == CONSTANT_RELEASE || is_unchanged(diff, older, newer))) ||
+        is_exempt(diff, older) || (!newer && may_come_and_go(differ->older.part, older)))
         return;
     if (newer && older->kind == CONSTANT_INTEGER && !is_value(newer))
         newer = NULL;
@@ -160,7 +161,7 @@ static void note_unmeasured(struct differ *differ)
 {
     bool old_has = differ->older.part->measured & MEASURED_MACROS;
     FOR_EACH (constant, (old_has ? differ->older.part : differ->newer.part)->constants) {
-        if (needs_measured_macros(constant)) {
+        if (needs_measured_macros(constant) && !is_only_a_name(constant)) {
             VEC_PUSH(differ->out->limits,
                      arena_printf(differ->arena,
                                   "macros, inline functions and constants other than integers were "

@@ -141,6 +141,25 @@ static bool follows_change(const struct enum_diff *diff, uint32_t new_index)
     return follows;
 }
 
+// A last one may count enumerators whose values have other bits set too, and so be next to none.
+static bool counts_additions(const struct enum_diff *diff, const struct member *older,
+                             const struct member *newer)
+{
+    uint64_t growth = newer->value - older->value;
+    return older == &VEC_LAST(diff->older->members) && newer == &VEC_LAST(diff->newer->members) &&
+           diff->newer->members.count > diff->older->members.count &&
+           growth <= diff->newer->members.count - diff->older->members.count &&
+           is_end_marker_name(diff->differ->patterns, older->name) &&
+           !strcasestr(older->name, "max");
+}
+
+// C89 allows no comma after the last enumerator, so a generated list may end in one that is unused.
+static bool is_filler(const struct enum_diff *diff, const struct member *older)
+{
+    return older == &VEC_LAST(diff->older->members) && strcasestr(older->name, "dummy") &&
+           older > diff->older->members.items && is_end_marker(diff, older - 1);
+}
+
 static bool names_release(struct enum_diff *diff, const struct member *enumerator)
 {
     return is_version_name(&diff->names, name_as_macro(&diff->names.arena, enumerator->name)) ||
@@ -261,10 +280,13 @@ static void compare_enumerator(struct enum_diff *diff, const struct member *olde
     }
     struct constant newer = number ? value_of(&diff->newer->members.items[number - 1]) : *elsewhere;
     if (same_value(value_of(older), newer) || is_ignored(differ, older->name) ||
+        is_filler(diff, older) ||
         (number && is_release_number(diff, older, &diff->newer->members.items[number - 1])))
         end_run(diff);
-    else if (number && diff->new_counts[number - 1] && !diff->before.count &&
-             follows_change(diff, number - 1) && is_end_marker(diff, older))
+    else if (number && !diff->before.count &&
+             ((diff->new_counts[number - 1] && follows_change(diff, number - 1) &&
+               is_end_marker(diff, older)) ||
+              counts_additions(diff, older, &diff->newer->members.items[number - 1])))
         report_named(differ, diff->pair, RULE_END_MARKER_MOVED, older->name,
                      spell_value(differ, value_of(older)), spell_value(differ, newer));
     else
@@ -321,59 +343,4 @@ void compare_enums(struct differ *differ, uint32_t pair)
                   spell_integer(differ->arena, newer->size, false))
             ->unit = "bytes";
     compare_enumerators(differ, pair, older, newer);
-}
-
-// As in "#define ATTR_MAX (__ATTR_MAX - 1)". If that one is no end marker, it has its own finding.
-static bool follows_hidden_marker(struct differ *differ, const struct constant *older,
-                                  const struct constant *newer)
-{
-    const char *hidden = arena_printf(differ->arena, "__%s", older->name);
-    for (const char *name = hidden; name < hidden + 2; name++) {
-        const struct constant *before = find_value(&differ->older, name);
-        const struct constant *after = find_value(&differ->newer, name);
-        if (before && after && after->value - before->value == newer->value - older->value)
-            return true;
-    }
-    return false;
-}
-
-// As in "#define CODEC_MAX CODEC_XZ" or "#define NUM_CODECS (CODEC_XZ + 1)", where CODEC_XZ is new
-// and the old value stood likewise by an enumerator that is still there.
-static bool follows_addition(struct differ *differ, const struct type *type,
-                             const struct constant *older, const struct constant *newer)
-{
-    for (uint64_t step = 0; step <= 1; step++) {
-        bool was_last = false, is_last = false;
-        FOR_EACH (enumerator, type->members) {
-            if (enumerator->value != older->value - step &&
-                enumerator->value != newer->value - step)
-                continue;
-            const struct constant *before = find_value(&differ->older, enumerator->name);
-            if (!marks_end_of(older->name, enumerator->name) &&
-                !(has_own_name(type) && marks_end_of(older->name, type->name)))
-                continue;
-            bool is_marker = is_end_marker_name(differ->patterns, enumerator->name);
-            was_last |= before && before->value == older->value - step &&
-                        (is_marker || before->value == enumerator->value);
-            is_last |= enumerator->value == newer->value - step && (!before || is_marker);
-        }
-        if (was_last && is_last)
-            return true;
-    }
-    return false;
-}
-
-bool follows_enum(struct differ *differ, const struct constant *older, const struct constant *newer)
-{
-    if (!is_end_marker_name(differ->patterns, older->name))
-        return false;
-    if (follows_hidden_marker(differ, older, newer))
-        return true;
-    FOR_EACH (id, differ->newer.part->named) {
-        const struct type *type = type_at(differ->newer.table, *id);
-        if (type->kind == TYPE_ENUM && !(type->flags & FLAG_INCOMPLETE) &&
-            newer->value > older->value && follows_addition(differ, type, older, newer))
-            return true;
-    }
-    return false;
 }

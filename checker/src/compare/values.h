@@ -10,6 +10,3 @@ void compare_enums(struct differ *differ, uint32_t pair);
 // For an enum that may have no counterpart: either type may be NULL.
 void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *older,
                          const struct type *newer);
-// Whether an integer constant only marks the end of an enum that has grown.
-bool follows_enum(struct differ *differ, const struct constant *older,
-                  const struct constant *newer);

@@ -10,6 +10,7 @@ void constant_search_deinit(struct constant_search *search)
     constant_names_deinit(&search->names);
     free(search->candidates.items);
     free(search->versions.items);
+    map_deinit(&search->plain_macros);
 }
 
 static bool is_ignored(const struct constant_search *search, const char *name)
@@ -42,12 +43,12 @@ static size_t ask_expression(struct constant_search *search, const char *express
                     arena_printf(arena, "(%s)", expression));
 }
 
-// Not `#define x_open x_open_v2`, which leaves old programs the old symbol, nor `#define X_FREE free`.
+// Not `#define x_open x_open_v2`, which leaves old programs the old symbol, nor `#define X_FREE
+// free`.
 static bool names_handle(const char *macro, const struct name *symbol)
 {
     size_t length = strlen(macro);
-    return symbol->is_public &&
-           !strpbrk(macro, "abcdefghijklmnopqrstuvwxyz") &&
+    return symbol->is_public && !has_lower_case(macro) &&
            (strncasecmp(symbol->text, macro, length) != 0 || !symbol->text[length]);
 }
 
@@ -144,6 +145,14 @@ static void note_version(struct constant_search *search, const struct name *macr
         VEC_PUSH(search->versions, arena_substring(&search->probe->arena, text, length));
 }
 
+// As in `#define X_PEER_VERSION "x.peer.ver"`.
+static bool is_key(const struct name *macro)
+{
+    const char *text = macro->definition;
+    return text && starts_with(text, " \"") && strrchr(text, '"') > text + 2 &&
+           strchr(text + 2, '"') == strrchr(text, '"') && !strpbrk(text, "0123456789");
+}
+
 bool ask_constants(struct constant_search *search, struct error *error)
 {
     struct header_source *source = search->source;
@@ -152,12 +161,13 @@ bool ask_constants(struct constant_search *search, struct error *error)
             constant_names_add(&search->names, (*name)->text, (*name)->macro_is_public);
     AUTO_VEC name_list macros = {0};
     FOR_EACH (entry, source->names.all) {
-        const struct name *name = *entry;
+        struct name *name = *entry;
         bool is_public =
             name->is_macro ? name->macro_is_public : name->is_public && name->value.end;
         if (!is_public || is_ignored(search, name->text))
             continue;
-        if (is_version_name(&search->names, name->text))
+        name->is_version = is_version_name(&search->names, name->text) && !is_key(name);
+        if (name->is_version)
             note_version(search, name);
         else if (name->is_macro)
             VEC_PUSH(macros, name);
@@ -204,10 +214,11 @@ void take_integers(struct constant_search *search, struct part *part)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the depth is limited
-static bool mentions_release(struct constant_search *search, const struct name *macro,
+static bool mentions_release(struct constant_search *search, const struct name *macro, bool in_text,
                              unsigned depth)
 {
-    if (!macro || !macro->definition || depth == MENTION_DEPTH_LIMIT)
+    if (!macro || !macro->definition || depth == MENTION_DEPTH_LIMIT ||
+        map_get(&search->plain_macros, (uintptr_t)macro + in_text))
         return false;
     AUTO_VEC token_list tokens = {0};
     tokens_add_line(&tokens, &search->source->names, macro->definition, &(struct token){0});
@@ -215,13 +226,22 @@ static bool mentions_release(struct constant_search *search, const struct name *
         const struct name *name = token->name;
         if (!name || !name->definition || name == macro)
             continue;
-        if ((name->is_macro &&
-             (is_ignored(search, name->text) || is_version_name(&search->names, name->text) ||
+        if (name->is_version ||
+            (in_text && name->is_macro &&
+             (is_ignored(search, name->text) ||
               describes_release(&search->names, name->text, name->definition + 1))) ||
-            mentions_release(search, name, depth + 1))
+            mentions_release(search, name, in_text, depth + 1))
             return true;
     }
+    *map_slot(&search->plain_macros, (uintptr_t)macro + in_text) = 1;
     return false;
+}
+
+static bool follows_version(struct constant_search *search, const struct candidate *candidate)
+{
+    return may_name_version(&search->names, candidate->name) &&
+           (mentions_release(search, candidate->macro, false, 0) ||
+            is_version_part(&search->names, candidate->name));
 }
 
 static bool changes_with_release(struct constant_search *search, const struct candidate *candidate,
@@ -235,7 +255,7 @@ static bool changes_with_release(struct constant_search *search, const struct ca
     FOR_EACH (version, search->versions)
         holds_version |= strstr(value->text, *version) != NULL;
     return value->kind == CONSTANT_STRING &&
-           (holds_version || mentions_release(search, candidate->macro, 0)) &&
+           (holds_version || mentions_release(search, candidate->macro, true, 0)) &&
            !is_agreed_name(&search->names, candidate->name);
 }
 
@@ -251,6 +271,8 @@ static void take_candidate(struct constant_search *search, const struct candidat
             return;
         value = (struct constant){.kind = CONSTANT_MACRO, .text = code};
     }
+    if (value.kind == CONSTANT_INTEGER && follows_version(search, candidate))
+        value = (struct constant){.kind = CONSTANT_RELEASE};
     value.name = candidate->name;
     value.restored =
         value.kind == CONSTANT_INTEGER && candidate->macro && candidate->macro->macro_is_restored;
@@ -283,8 +305,17 @@ static void take_unread_headers(const struct header_set *set, struct part *part)
             add_constant(part, (struct constant){header->name, .kind = CONSTANT_UNREAD});
 }
 
+// What an unnamed namespace has comes again under the name that programs use.
+static bool is_unwanted(struct constant_search *search, const struct constant *constant)
+{
+    return is_ignored(search, constant->name) || strstr(constant->name, "(anonymous namespace)") ||
+           (search->source->is_cxx && constant->kind == CONSTANT_INTEGER &&
+            !has_lower_case(constant->name) && !strchr(constant->name, ':') &&
+            is_version_name(&search->names, constant->name));
+}
+
 // The debug information of C++ has given some already, and gcc's are not the same as clang's.
-static void keep_last_of_each(const struct constant_search *search, struct part *part)
+static void keep_last_of_each(struct constant_search *search, struct part *part)
 {
     CLEANUP(name_map_deinit) struct name_map last = {0};
     for (uint32_t i = 0; i < part->constants.count; i++)
@@ -292,7 +323,7 @@ static void keep_last_of_each(const struct constant_search *search, struct part 
     size_t kept = 0;
     for (uint32_t i = 0; i < part->constants.count; i++) {
         struct constant constant = part->constants.items[i];
-        if (name_map_get(&last, constant.name) == i + 1 && !is_ignored(search, constant.name))
+        if (name_map_get(&last, constant.name) == i + 1 && !is_unwanted(search, &constant))
             part->constants.items[kept++] = constant;
     }
     part->constants.count = kept;

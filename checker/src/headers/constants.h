@@ -19,7 +19,8 @@ struct constant_search {
     const string_list *ignored; // globs; may be NULL
     struct constant_names names;
     VEC(struct candidate) candidates;
-    string_list versions; // the library's own, as its string macros spell them
+    struct map plain_macros; // those known to mention no version
+    string_list versions;    // the library's own, as its string macros spell them
 };
 
 void constant_search_deinit(struct constant_search *search);

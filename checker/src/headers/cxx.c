@@ -75,8 +75,10 @@ static void ask_class(struct probe *probe, const token_list *tokens, const struc
 // clang leaves out an alias, and an enum in a class, unless something has its type.
 static void ask_type(struct probe *probe, const struct entity *type)
 {
-    const char *pointer = arena_printf(
-        &probe->arena, type->kind == ENTITY_TYPE ? "::%s *" : "decltype(::%s) *", type->name);
+    const char *pointer =
+        type->kind == ENTITY_ENUMERATOR
+            ? arena_printf(&probe->arena, "decltype(::%s) *", type->name)
+            : arena_printf(&probe->arena, "%s::%s *", type->is_defined ? "enum " : "", type->name);
     probe_add_data(probe, ASK_TYPE, pointer, "0");
 }
 

@@ -99,6 +99,13 @@ static bool is_floating_literal(const struct token *token)
     return token->kind == TOKEN_NUMBER && token->text[-1] == '.';
 }
 
+static bool is_built_in(const struct token *token)
+{
+    const char *text = token->name->text;
+    return starts_with(text, "__builtin_") || starts_with(text, "_Float") ||
+           is_one_of(token, " __int128_t __uint128_t __float128 __float80 __null ");
+}
+
 // Whether C can give it a value that an integer probe would miss.
 static bool could_be_data(const token_list *tokens, struct token_range range)
 {
@@ -113,8 +120,10 @@ static bool could_be_data(const token_list *tokens, struct token_range range)
             is_tag_keyword(keyword_of(token - 1)) || is_mark(token - 1, ".>"))
             continue;
         bool is_object = name->meaning == MEANING_SYMBOL || name->meaning == MEANING_LOCAL;
-        if (is_object ? is_mark(token + 1, "(") || (!takes_address && is_mark(token + 1, "[.-"))
-                      : name->meaning == MEANING_NONE && name->text[0] != '_')
+        if (is_object ? is_mark(token + 1, "(") ||
+                            (!takes_address &&
+                             (is_mark(token + 1, "[.") || is_mark_pair(token + 1, "->")))
+                      : name->meaning == MEANING_NONE && !is_built_in(token))
             return false;
         is_special = true;
     }
@@ -125,12 +134,13 @@ static bool could_be_cxx_value(const token_list *tokens, struct token_range rang
 {
     for (size_t at = range.start; at < range.end; at++) {
         const struct token *token = &tokens->items[at];
-        if (is_identifier(token) && !token->name->count && token->text[0] != '_' &&
+        if (is_identifier(token) && !token->name->count && !is_built_in(token) &&
             !is_one_of(token, " true false nullptr bool wchar_t static_cast reinterpret_cast "
                               "const_cast decltype "))
             return false;
     }
     return !is_mark(&tokens->items[range.start], "{") &&
+           !is_one_of(&tokens->items[range.start], " do while if for switch return ") &&
            !is_mark(&tokens->items[range.end - 1], "*&:");
 }
 

@@ -178,7 +178,9 @@ static bool mentions(const char *messages, size_t length, const char *path)
     const char *end = messages + length;
     for (const char *at = messages; (at = memmem(at, (size_t)(end - at), path, strlen(path)));
          at++) {
-        const char *start = at - (at - messages >= 2 && starts_with(at - 2, "./") ? 2 : 0);
+        const char *start = at;
+        while (start - messages >= 2 && starts_with(start - 2, "./"))
+            start -= 2;
         if (at[strlen(path)] == ':' && (start == messages || strchr(" \n", start[-1])))
             return true;
     }
@@ -191,7 +193,9 @@ static size_t find_culprit(const struct header_set *set, const char *messages, s
     size_t place = 0;
     for (; place < set->included.count; place++) {
         const char *path = set->headers.items[set->included.items[place]].path;
-        if (mentions(messages, length, starts_with(path, "./") ? path + 2 : path))
+        while (starts_with(path, "./"))
+            path += 2;
+        if (mentions(messages, length, path))
             break;
     }
     return place;

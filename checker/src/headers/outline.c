@@ -129,6 +129,7 @@ static size_t skip_to(const struct walker *walker, size_t at, const char *marks)
     return at;
 }
 
+// Stops at the comma before another function, or at the end.
 static size_t read_function(struct walker *walker, struct entity *function)
 {
     const struct token *tokens = walker->tokens;
@@ -142,6 +143,8 @@ static size_t read_function(struct walker *walker, struct entity *function)
                                     (token[1].kind == TOKEN_NUMBER && is_mark(token + 2, ";")));
         if (is_mark_pair(token, "::"))
             at++;
+        else if (is_mark(token, ",") && !initialises && token[1].name && is_mark(token + 2, "("))
+            break;
         else if (is_mark(token, ":"))
             initialises = true;
         else if (is_mark(token, "{") &&
@@ -195,6 +198,7 @@ static size_t read_enum(struct walker *walker, const char *scope, struct entity 
     at = is_mark(&tokens[at], ":") ? skip_to(walker, at, "{") : at;
     if (!is_mark(&tokens[at], "{"))
         return at;
+    type.is_defined = true;
     add_type(walker, scope, type, last ? ENTITY_TYPE : ENTITY_ENUMERATOR, last ? name : at + 1);
     return token_after(walker->list, at);
 }
@@ -289,10 +293,11 @@ static size_t read_declaration(struct walker *walker, struct scope scope, size_t
             if (is_mark(&tokens[at], "(") && !is_mark(&tokens[at + 1], "*&")) {
                 named.kind = is_extern_template ? ENTITY_EXTERN_FUNCTION : ENTITY_FUNCTION;
                 named.parameters = at;
-                return read_function(walker, &named);
-            }
-            if (has_type && !is_friend && (is_static || !scope.is_class) &&
-                is_mark(&tokens[at], "={[;,"))
+                at = read_function(walker, &named);
+                if (!is_mark(&tokens[at], ","))
+                    return at;
+            } else if (has_type && !is_friend && (is_static || !scope.is_class) &&
+                       is_mark(&tokens[at], "={[;,"))
                 at = read_variable(walker, named, at);
             has_type = true;
         }

@@ -65,6 +65,7 @@ struct name {
     char *definition; // all that follows a macro's name, if it is still defined at the end
     bool is_macro;    // object-like, not empty, and still defined at the end
     bool macro_is_public, macro_was_public;
+    bool is_version;
     bool macro_is_restored; // by `#pragma pop_macro`
 };
 

@@ -13,6 +13,8 @@ enum constant_kind {
     CONSTANT_MACRO,   // the tokens of what has no value
     CONSTANT_INLINE,  // a digest of a function's tokens; its name ends in its parameters
     CONSTANT_LABEL,   // the symbol that `#pragma redefine_extname` gives the name
+    CONSTANT_RELEASE, // no value: an integer that follows the version, and that older baselines
+                      // hold
     CONSTANT_UNREAD,  // the name is that of a header in a folder, which does not compile
 };
 
@@ -30,6 +32,11 @@ struct constant {
 static inline bool is_value(const struct constant *constant)
 {
     return constant->kind <= CONSTANT_OBJECT;
+}
+
+static inline bool is_only_a_name(const struct constant *constant)
+{
+    return constant->kind == CONSTANT_RELEASE || constant->kind == CONSTANT_UNREAD;
 }
 
 // Whether only a part with MEASURED_MACROS would have it.

@@ -9,7 +9,7 @@
 #define VERSION_WORD                                                                               \
     "(SUB|LIB)?VERSION|VERS?|VERNUM|PATCH_?LEVEL|RELEASE_(LEVEL|SERIAL)|(BINARY|INTERFACE)_AGE"
 #define KIND "ERR|ERROR|OPT|OPTION|INFO|ATTR|ATTRIBUTE|CTRL|FLAGS?|PARAM|PROP|PROPERTY"
-#define AS_TEXT "STR|STRING|TEXT|TXT|NAME|FULL|LONG|SHORT|DOT|DOTTED|S|W|" DETAIL
+#define AS_TEXT "ONLY|STR|STRING|TEXT|TXT|NAME|FULL|LONG|SHORT|DOT|DOTTED|S|W|" DETAIL
 
 enum pattern {
     VERSION_SUFFIX,
@@ -18,6 +18,7 @@ enum pattern {
     SELECTOR,
     JOINED_SELECTOR,
     NUMBERED_PART,
+    VERSION_HINT,
     STAMP,
     DATE,
     AGREED,
@@ -46,6 +47,7 @@ static const char *const patterns[CONSTANT_PATTERN_COUNT] = {
     // The end of X_VERSION_MINOR or X_VERNUM, which no code or option is called.
     [NUMBERED_PART] = "_VER(NUM|(SION)?_(" PART ")(_NUM|_NUMBER)?)_*$",
 
+    [VERSION_HINT] = "VERSION|(^|_)(VERS?|RELEASE|CURRENT|API_LEVEL|" PART ")(_|$)",
     [STAMP] =
         ("(^|_)((BUILD|RELEASE|COMPILE|COPYRIGHT|VERSION)_?(DATE|TIME|TIMESTAMP|YEAR|MONTH|DAY)|"
          "BUILD_?(NUM|NUMBER)|(GIT|SVN|HG|VCS)_(REV|REVISION))$"),
@@ -60,7 +62,8 @@ static const char *const patterns[CONSTANT_PATTERN_COUNT] = {
          "TYPE|"
          "ID|INFO|NUMBER|FLAGS|OPTIONS|CONFIG|METADATA)|SOURCE_ID|"
          "(GIT|SVN|HG|VCS|SCM|REPO|COMMIT)_(REV|REVISION|COMMIT|HASH|SHA1?|ID|BRANCH|DESCRIBE|TAG)|"
-         "(VERSION|VER|RELEASE)_(EXTRA|SUFFIX|TAG|STATUS|STAGE|LABEL|GREEK|PRE|TWEAK|NAME|TYPE))"
+         "(VERSION|VER|RELEASE)_(EXTRA|SUFFIX|TAG|STATUS|STAGE|LABEL|GREEK|COMMIT|STABILITY|PRE|"
+         "TWEAK|NAME|TYPE))"
          "(_(STR|STRING))?$"),
     [NUMBERED_FACT] = ("(VERSION|VERSTR|(^|_)(VERS?|RELEASE|REVISION|REV|COMMIT|DATE|DATETIME|"
                        "TIMESTAMP|BUILD|BANNER|IDENT))(_?(" AS_TEXT "|INFO|TIME))*$"),
@@ -178,6 +181,18 @@ bool is_version_name(struct constant_names *names, const char *name)
     return prefix && !selects(names, prefix) &&
            is_known(names, prefix,
                     strcasestr(name + strlen(prefix), "MAJOR") ? "_MINOR" : "_MAJOR");
+}
+
+bool may_name_version(struct constant_names *names, const char *name)
+{
+    return matches(names, VERSION_HINT, name) && !is_agreed_name(names, name);
+}
+
+bool is_version_part(struct constant_names *names, const char *name)
+{
+    const char *prefix = before(names, BARE_PART, name);
+    return prefix && !selects(names, prefix) &&
+           (is_known(names, prefix, "_MAJOR_VERSION") || is_known(names, prefix, "_VERSION_MAJOR"));
 }
 
 // A year, less the month and day if they are written 2022-12-11; YYMMDD; YYYYMMDD; or Unix time.
