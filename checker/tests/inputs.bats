@@ -180,9 +180,9 @@ publish() {
     clang -target wasm32 -c first.c -o wasm
     clang -emit-llvm -c first.c -o bitcode
     objcopy -O pei-x86-64 libx.so pe
-    gzip <libx.so >gzip
-    xz <libx.so >xz
-    zstd <libx.so >zstd
+    for compressor in gzip xz zstd; do
+        $compressor <libx.so >"./$compressor"
+    done
     ar rc --thin thin libx.so
     echo 'INPUT(libx.so.1 -ly)' >script
     printf '%s\n' '# libx.la - a libtool library file' "dlname='libx.so.1'" >libtool

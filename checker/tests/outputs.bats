@@ -64,6 +64,9 @@ spares() {
     run -0 cat a/report
     says PASS
     never_says stale
+    gcc -x c - -x none -L a -lx -o a/program <<<'extern int f; int main(void) { return f; }'
+    run -0 abigate scan a --with a/libx.so -o a/report
+    spares a/program scan a --with a/libx.so -o a/program
 }
 
 @test "two reports cannot share a file" {

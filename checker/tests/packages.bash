@@ -1,7 +1,5 @@
 # Builds packages of each format with the tools that make real ones.
 
-OLD_API='struct point { int x, y; }; int area(struct point *p);'
-NEW_API='struct point { int y, x; }; int area(struct point *p);'
 LIBRARY_FOLDER=usr/lib/$(gcc -print-multiarch)
 
 # stage ROOT API [SOURCE-TEXT]: installs libx.so.1 and x.h.
@@ -16,7 +14,7 @@ stage() {
 
 # pack_deb ROOT FILE [COMPRESSION]. Its script would leave the file `ran`.
 pack_deb() {
-    mkdir -p -m 755 "$1/DEBIAN"
+    mkdir -m 755 "$1/DEBIAN"
     printf '%s\n' 'Package: libx1' 'Version: 1' 'Architecture: all' 'Description: x' \
         'Maintainer: x <x@example.invalid>' >"$1/DEBIAN/control"
     printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" >"$1/DEBIAN/preinst"

@@ -4,6 +4,9 @@
 load helpers
 load packages
 
+OLD_API='struct point { int x, y; }; int area(struct point *p);'
+NEW_API='struct point { int y, x; }; int area(struct point *p);'
+
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     export TMPDIR=$PWD/scratch
@@ -64,6 +67,19 @@ finds_the_break() {
     says "\"old:$LIBRARY_FOLDER/libx.so.1.0\""
     never_says scratch
     run -1 abigate diff old/libx1.deb new/libx1.deb --debug-dir old/*.ddeb --debug-dir new/*.ddeb
+}
+
+@test "a debug file that is named like its library is no library" {
+    local file=$LIBRARY_FOLDER/libx.so.1.0
+    stage old "$OLD_API"
+    stage new "$NEW_API"
+    mkdir -p "new/usr/lib/debug/$LIBRARY_FOLDER"
+    objcopy --only-keep-debug "new/$file" "new/usr/lib/debug/$file"
+    objcopy --strip-debug --add-gnu-debuglink "new/usr/lib/debug/$file" "new/$file"
+    pack_deb new new.deb
+    run -0 abigate diff new.deb new.deb --fail-on any
+    run -1 abigate diff old new.deb
+    says member-moved
 }
 
 @test "each release's own headers are used unasked" {
@@ -255,11 +271,18 @@ finds_the_break() {
     says "holds no shared library"
 }
 
-@test "a package past the size limit is refused before it is unpacked" {
+@test "a package past a limit is refused before it is unpacked" {
     truncate -s 9G large
     tar -cSf large.tar large
     run -2 abigate dump large.tar
     says "limit of 8 GiB"
+    touch small
+    tar -cf deep.tar --transform "s|^|$(printf 'a/%.0s' {0..100})|" small
+    run -2 abigate dump deep.tar
+    says "limit of 100 folders"
+    yes . | head -n 200001 | tar --no-recursion --zstd -T - -cf many.tar.zst
+    run -2 abigate dump many.tar.zst
+    says "limit of 200000 entries"
 }
 
 @test "nothing is left behind after a signal" {

@@ -8,6 +8,8 @@
 #include "util/path.h"
 #include "util/scratch.h"
 
+enum { DEPTH_LIMIT = 100 };
+
 struct label {
     const char *root, *text;
 };
@@ -62,11 +64,23 @@ static bool climbs(const char *name)
            strstr(name, "/../");
 }
 
+static size_t depth_of(const char *name)
+{
+    size_t depth = 0;
+    for (; *name; name++)
+        depth += *name == '/';
+    return depth;
+}
+
 const char *unpacked_place(struct unpacked *unpacked, const char *name, struct error *error)
 {
     struct arena *arena = &unpacked->arena;
     if (climbs(name)) {
         error_set(error, "its entry %s leads outside it", name);
+        return NULL;
+    }
+    if (depth_of(name) > DEPTH_LIMIT) {
+        error_set(error, "an entry lies deeper than the limit of %d folders", DEPTH_LIMIT);
         return NULL;
     }
     const char *path = arena_printf(arena, "%s%s", unpacked->root, path_clean(arena, "", name));

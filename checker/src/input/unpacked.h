@@ -24,7 +24,8 @@ struct unpacked {
 bool unpacked_init(struct unpacked *unpacked, const char *label, struct error *error);
 void unpacked_deinit(struct unpacked *unpacked);
 
-// Where an entry of that name belongs, with its folders made. NULL if the name leads outside.
+// Where an entry of that name belongs, with its folders made. NULL if the name leads outside,
+// or is too deep.
 const char *unpacked_place(struct unpacked *unpacked, const char *name, struct error *error);
 // Fails if another package put a different library or header there.
 bool unpacked_record(struct unpacked *unpacked, const char *path, const char *link_target,

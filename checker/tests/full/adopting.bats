@@ -21,11 +21,11 @@ recipe() {
         inside && fences == 2 * wanted - 1' "$REPO_ROOT/docs/adopting.md"
 }
 
-# gates: the function `build_and_test` passes, and fails once a struct changes.
+# gates COMMAND-LINE: it passes, and fails once a struct changes.
 gates() {
-    run -0 build_and_test
+    run -0 sh -c "$1"
     sed -i 's/int x, y/int y, x/' include/x.h
-    run ! build_and_test
+    run ! sh -c "$1"
     says member-moved
 }
 
@@ -34,20 +34,14 @@ gates() {
         "$(recipe CMake)" >CMakeLists.txt
     cmake -B ../build -DCMAKE_BUILD_TYPE=RelWithDebInfo
     cmake --build ../build --target abi-update
-    build_and_test() {
-        cmake --build ../build && ctest --test-dir ../build --output-on-failure
-    }
-    gates
+    gates 'cmake --build ../build && ctest --test-dir ../build --output-on-failure'
 }
 
 @test "Meson" {
     printf '%s\n' "project('x', 'c')" "x = shared_library('x', 'x.c')" "$(recipe Meson)" >meson.build
     meson setup ../build
     meson compile -C ../build abi-update
-    build_and_test() {
-        meson test -C ../build --print-errorlogs
-    }
-    gates
+    gates 'meson test -C ../build --print-errorlogs'
 }
 
 @test "autotools" {
@@ -58,34 +52,28 @@ gates() {
     mkdir ../build
     (cd ../build && ../x-1/configure)
     make -C ../build abi-update
-    build_and_test() {
-        make -C ../build check
-    }
-    gates
+    gates 'make -C ../build check'
 }
 
 @test "a Debian package" {
     mkdir debian ../previous
     printf '%s\n' "project('x', 'c')" "shared_library('x', 'x.c', soversion: 1, install: true)" \
         "install_headers('include/x.h')" >meson.build
-    printf '%s\n' 'Source: x' 'Maintainer: x <x@example.invalid>' 'Build-Depends: debhelper-compat (= 13)' \
+    printf '%s\n' 'Source: libx' 'Maintainer: x <x@example.invalid>' 'Build-Depends: debhelper-compat (= 13)' \
         'Rules-Requires-Root: no' '' 'Package: libx1' 'Architecture: any' 'Description: x' '' \
         'Package: libx-dev' 'Architecture: any' 'Description: x' >debian/control
-    printf '%s\n' 'x (1) unstable; urgency=low' '' '  * First.' '' \
+    printf '%s\n' 'libx (1) unstable; urgency=low' '' '  * First.' '' \
         ' -- x <x@example.invalid>  Mon, 01 Jan 2024 00:00:00 +0000' >debian/changelog
     echo 'usr/lib/*/libx.so.*' >debian/libx1.install
     printf '%s\n' usr/include 'usr/lib/*/libx.so' >debian/libx-dev.install
     printf '%s\n' '#!/usr/bin/make -f' '%:' $'\tdh $@' "$(recipe 'A Debian package')" >debian/rules
     chmod +x debian/rules
-    build_and_test() {
-        dpkg-buildpackage -b --no-sign
-    }
-    build_and_test
+    dpkg-buildpackage -b --no-sign
     mv ../*.deb ../previous
     eval "$(recipe 'A Debian package' 2)"
-    gates
+    gates 'dpkg-buildpackage -b --no-sign'
 
-    DEB_BUILD_OPTIONS=nocheck build_and_test
+    DEB_BUILD_OPTIONS=nocheck dpkg-buildpackage -b --no-sign
     mkdir ../next
     mv ../*.deb ../next
     run -1 abigate diff ../previous ../next
