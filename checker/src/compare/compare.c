@@ -64,7 +64,8 @@ static void compare_parts(struct model_pair *models, struct comparison *out)
         if (options->symbols_only)
             VEC_PUSH(out->limits, "the types of exports were not compared (--symbols-only)");
         note_unknown_attributes(models, out);
-        if (!out->checked_by_type && !out->checked_by_name && !options->uses_symbol)
+        if (!out->checked_by_type && !out->checked_by_name && !out->not_checked &&
+            !options->uses_symbol)
             VEC_PUSH(out->limits, "no export of the old side is public");
     }
     if (headers)

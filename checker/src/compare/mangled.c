@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "model/classes.h"
 #include "model/mangling.h"
 #include "model/spelling.h"
 
@@ -74,8 +75,29 @@ void mangled_index_finish(struct mangled_index *index)
     name_map_deinit(&index->moves);
 }
 
+// A class whose methods are all inline has its typeinfo only while the optimiser keeps its vtable.
+// An exception's does not depend on that.
+static const struct symbol *vtable_in_place_of(const struct side *side,
+                                               const struct symbol *typeinfo)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    CLEANUP(name_map_deinit) struct name_map ancestors = {0};
+    AUTO_VEC type_list virtual_bases = {0};
+    list_ancestors(side->table, type_at(side->table, typeinfo->type), &ancestors, &virtual_bases);
+    FOR_EACH (ancestor, ancestors.entries)
+        if (is_standard_name(ancestor->name) &&
+            (strstr(ancestor->name, "exception") || strstr(ancestor->name, "error") ||
+             !is_complete_record(type_at(side->table, ancestor->value))))
+            return typeinfo;
+    const struct symbol *vtable = part_find_symbol(
+        side->part, arena_printf(&arena, "_ZTV%s", typeinfo->name + strlen("_ZTI")));
+    return vtable ? vtable : typeinfo;
+}
+
 bool is_dispensable(const struct side *side, const struct symbol *symbol)
 {
+    if (mangled_kind_of(symbol->name) == MANGLED_TYPEINFO && symbol->type && !symbol->is_copy)
+        symbol = vtable_in_place_of(side, symbol);
     bool headers_know = side->headers && side->headers->measured & MEASURED_CXX;
     return symbol->is_copy && (headers_know || !symbol->is_explicit);
 }

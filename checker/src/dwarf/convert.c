@@ -162,17 +162,26 @@ static type_id convert_tag(struct converter *converter, const struct die *die, c
     return add_use(converter, &tag, die->ref);
 }
 
+static bool shows_own_header(struct converter *converter, const struct die *die)
+{
+    struct die owner;
+    return declaring_file_of(&converter->files, die).origin == ORIGIN_HEADER ||
+           (read_enclosing(converter->index, die, &owner) &&
+            declaring_file_of(&converter->files, &owner).origin == ORIGIN_HEADER);
+}
+
 // A layout is shown whole, whoever defines it.
 static uint32_t origin_flags(struct converter *converter, const struct die *die, const char *name)
 {
     enum type_kind kind = named_kind_of(die);
+    if (converter->language == LANGUAGE_CXX && kind != TYPE_NONE && !converter->saw_own_header)
+        converter->saw_own_header = shows_own_header(converter, die);
     if (!kind_traits[kind].is_record || converter->request->stop_at_pointers ||
         converter->language == LANGUAGE_FORTRAN)
         return 0;
     enum origin origin = declaring_file_of(&converter->files, die).origin;
     if (converter->language == LANGUAGE_C)
         return origin == ORIGIN_SYSTEM ? FLAG_SYSTEM : 0;
-    converter->saw_own_header |= origin == ORIGIN_HEADER;
     // clang gives no file for an instance of a template that was only declared at first.
     if (origin == ORIGIN_UNKNOWN && name && is_standard_name(name))
         origin = ORIGIN_SYSTEM;

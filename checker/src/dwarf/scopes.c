@@ -153,18 +153,23 @@ static const struct container *container_around(const struct scope_index *index,
     return low ? &list->items[low - 1] : NULL;
 }
 
+bool read_enclosing(const struct scope_index *index, const struct die *die, struct die *owner)
+{
+    // A definition outside its owner points at its declaration inside.
+    struct die_ref place =
+        die_has(die, ATTR_SPECIFICATION) ? die_reference(die, ATTR_SPECIFICATION) : die->ref;
+    const struct container *container = place.at ? container_around(index, place) : NULL;
+    return container && die_read(owner, (struct die_ref){place.unit, container->at}, die->fault);
+}
+
 // NOLINTBEGIN(misc-no-recursion): the depth is checked
 static const char *name_within(struct scope_index *index, const struct die *die, unsigned depth);
 
 static const char *enclosing_within(struct scope_index *index, const struct die *die,
                                     unsigned depth)
 {
-    // A definition outside its owner points at its declaration inside.
-    struct die_ref place =
-        die_has(die, ATTR_SPECIFICATION) ? die_reference(die, ATTR_SPECIFICATION) : die->ref;
-    const struct container *container = place.at ? container_around(index, place) : NULL;
     struct die owner;
-    if (!container || !die_read(&owner, (struct die_ref){place.unit, container->at}, die->fault))
+    if (!read_enclosing(index, die, &owner))
         return "";
     if (depth == SCOPE_DEPTH_LIMIT) {
         fault_set_limit(die->fault, die->ref, "a name is past the limit of 256 scopes");

@@ -41,6 +41,9 @@ void scope_index_deinit(struct scope_index *index);
 // Whether its file-scope entries may be C++'s. A partial unit need not say.
 bool may_be_cxx(const struct scope_index *index, const struct unit *unit);
 
+// The namespace or class that holds the entry. False at file scope.
+bool read_enclosing(const struct scope_index *index, const struct die *die, struct die *owner);
+
 // The canonical, qualified name, which lives as long as the index. NULL if the entry has none.
 const char *qualified_name(struct scope_index *index, const struct die *die);
 // The same for what holds the entry, or "".
