@@ -6,7 +6,7 @@ load ../helpers
 # reads_whole FILE-PATTERN EXPECTED-LINE PACKAGE...
 reads_whole() {
     root=$("$REPO_ROOT/checker/bench/debian-package" "${@:3}")
-    library=$(find "$root" -type f -name "$1")
+    library=$(find "$root" -type f -name "$1" ! -path '*/lib/debug/*')
     abigate dump "$library" --debug-dir "$root" --jobs 1 -o lib.abi
     grep -F "$2" lib.abi
     abigate dump lib.abi | diff lib.abi -
@@ -29,5 +29,28 @@ reads_whole() {
 }
 
 @test "libstdc++6-12-dbg" {
-    reads_whole 'libstdc++.so.6.0.??' "function _ZSt9terminatev@@GLIBCXX_3.4 name-only" libstdc++6-12-dbg
+    reads_whole 'libstdc++.so.6.0.??' "function _ZSt9terminatev@@GLIBCXX_3.4 : () -> void" libstdc++6-12-dbg
+}
+
+@test "libitpp8v5-dbg" {
+    reads_whole 'libitpp.so.8.?.?' 'struct "itpp::Vec<double>" size=' libitpp8v5 libitpp8v5-dbg
+}
+
+@test "librados2-dbg" {
+    reads_whole 'librados.so.2.?.?' 'struct librados::v14_2_0::Rados size=8' librados2 librados2-dbg
+}
+
+@test "coinor-libipopt1v5-dbg" {
+    reads_whole 'libipopt.so.1.?.?' 'struct Ipopt::TNLP size=' coinor-libipopt1v5 coinor-libipopt1v5-dbg
+}
+
+@test "libstdc++ 11 to 12 is compatible, and only what the compiler makes has no type" {
+    old=$(find "$("$REPO_ROOT/checker/bench/debian-package" libstdc++6-11-dbg)" -type f -name 'libstdc++.so.6.0.??')
+    new=$(find "$("$REPO_ROOT/checker/bench/debian-package" libstdc++6-12-dbg)" -type f -name 'libstdc++.so.6.0.??')
+    run -0 abigate diff "$old" "$new"
+    run -1 abigate diff "$new" "$old"
+    abigate dump "$new" | awk '$NF == "name-only" { print $2 }' >untyped
+    # Typeinfos, vtables, guards, transaction clones, and what is local to a function.
+    run ! grep -vE '^_Z(T[ISV]|GV|GTt|Z)' untyped
+    (($(wc -l <untyped) < 300))
 }
