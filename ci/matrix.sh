@@ -12,8 +12,7 @@ declare -A OPTION_OFF=([debug]=--disable-debug [ulfm]=--without-ft [peruse]=--di
 
 # No optimisation: it changes neither layouts nor exports, and doubles the time.
 CELL_CFLAGS="-g -O0"
-# The checks for vector instructions take 5 s, are never cached, and concern one plug-in.
-NATIVE_CELL_FLAGS="$SYSTEM_LIBRARY_FLAGS --with-pmix=@PMIX@$(printf ' ompi_cv_op_avx_check_%s=no' avx avx2 avx512)"
+NATIVE_CELL_FLAGS="$SYSTEM_LIBRARY_FLAGS --with-pmix=@PMIX@"
 CROSS_CELL_FLAGS="--with-hwloc=internal --with-libevent=internal --with-pmix=internal"
 # CROSS=1 checks the pads of each release's all-options cell on these too.
 CROSS_ARCHITECTURES=(i686 aarch64 s390x)

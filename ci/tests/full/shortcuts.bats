@@ -38,7 +38,7 @@ same_abi() {
         configured=$(configured_cell "$1" "$tree")
         headers=$(cell_headers "$1" "$configured" "$tree")
         library=$(cell_library "$1" "$configured" "$tree")
-        flags=$(cell_flags "$1" | sed "s/ ompi_cv_[^ ]*//g")
+        flags=$(cell_flags "$1")
         ln -s "$tree/src" src
         {
             run_configure "${flags//@PMIX@/$2}" CC="$CC" CFLAGS="$CELL_CFLAGS" --prefix="$PWD/inst"
