@@ -1,10 +1,9 @@
 #include "compare/records.h"
 
 #include <inttypes.h>
-#include <sys/param.h>
 
+#include "compare/additions.h"
 #include "compare/classes.h"
-#include "compare/fields.h"
 #include "compare/match.h"
 #include "compare/patterns.h"
 #include "compare/privacy.h"
@@ -14,68 +13,6 @@
 #include "compare/tags.h"
 #include "model/classes.h"
 #include "model/spelling.h"
-
-struct record_diff {
-    struct differ *differ;
-    uint32_t pair;
-    const struct type *older, *newer;
-    struct field_match fields;
-    span_set moved_bits, removed_bits; // of the old members
-    size_t first_finding;
-    bool has_appended, size_is_reported;
-    uint64_t first_cause; // the first old bit after which a break explains any shift
-};
-
-static const struct field *partner_of(const struct record_diff *diff, const struct field *older)
-{
-    return older->partner ? &diff->fields.newer.items[older->partner - 1] : NULL;
-}
-
-static const char *spell_offset(struct arena *arena, uint64_t bits)
-{
-    return bits % 8 ? arena_printf(arena, "%" PRIu64 " bit %" PRIu64, bits / 8, bits % 8)
-                    : spell_integer(arena, bits / 8, false);
-}
-
-static const char *spell_field(struct arena *arena, const struct type_table *table,
-                               const struct field *field)
-{
-    if (field->role == ROLE_BASE)
-        return arena_printf(arena, "base %s at %s", field->name, spell_offset(arena, field->start));
-    const char *width =
-        field->is_bit_field ? arena_printf(arena, " : %" PRIu64, field->end - field->start) : "";
-    return arena_printf(arena, "%s%s at %s",
-                        spell_declaration(arena, table, field->type, full_name(arena, field)),
-                        width, spell_offset(arena, field->start));
-}
-
-static struct site site_of(const struct record_diff *diff, const struct field *field)
-{
-    return (struct site){.pair = diff->pair, .member = full_name(diff->differ->arena, field)};
-}
-
-// A base and the vptr have rules of their own.
-static enum rule_id rule_for(const struct field *field, enum rule_id rule)
-{
-    if (field->role == ROLE_BASE && rules[rule].verdict != VERDICT_COMPATIBLE)
-        return rules[rule].verdict == VERDICT_BREAK ? RULE_BASE_CHANGED : RULE_EMPTY_BASE_REMOVED;
-    return field->role == ROLE_VPTR ? RULE_VPTR_CHANGED : rule;
-}
-
-static struct finding *report_field(struct record_diff *diff, enum rule_id rule,
-                                    const struct field *older, const struct field *newer)
-{
-    struct differ *differ = diff->differ;
-    return report_at(differ, site_of(diff, older ? older : newer),
-                     rule_for(older ? older : newer, rule),
-                     older ? spell_field(differ->arena, differ->older.table, older) : NULL,
-                     newer ? spell_field(differ->arena, differ->newer.table, newer) : NULL);
-}
-
-static void note_cause(struct record_diff *diff, uint64_t bit)
-{
-    diff->first_cause = MIN(diff->first_cause, bit);
-}
 
 // An array without a size at the end is a flexible one, which owns all that follows it.
 static struct span span_of(const struct record_diff *diff, const struct field *older)
@@ -155,11 +92,6 @@ static void compare_partners(struct record_diff *diff, const struct field *older
         note_cause(diff, older->start);
 }
 
-static const struct field *origin_of(const struct record_diff *diff, const struct field *newer)
-{
-    return &diff->fields.older.items[newer->partner - 1];
-}
-
 // A trial does not look into structs or functions, so they must be the same one.
 static uint64_t identity_of(struct arena *arena, const struct type_table *table, type_id id)
 {
@@ -232,99 +164,6 @@ static void report_removed(struct record_diff *diff)
     spans_merge(&diff->removed_bits);
 }
 
-// The members that were there before, on either side of a new one. Either may be NULL.
-struct neighbours {
-    const struct field *previous, *next;
-};
-
-// By how many bits a break that is already reported has moved the place of a new member.
-static int64_t explained_shift(const struct record_diff *diff, const struct field *previous)
-{
-    if (!previous || origin_of(diff, previous)->start < diff->first_cause)
-        return 0;
-    return (int64_t)(previous->end - origin_of(diff, previous)->end);
-}
-
-static bool displaces_others(const struct record_diff *diff, const struct field *newer,
-                             struct neighbours around)
-{
-    int64_t shift = explained_shift(diff, around.previous);
-    int64_t next_shift =
-        around.next ? (int64_t)(around.next->start - origin_of(diff, around.next)->start) : shift;
-    // A hole that has moved with the members around it is still a hole.
-    if (spans_overlap(&diff->moved_bits, newer) && (!shift || next_shift != shift))
-        return true;
-    return around.next && around.next->start >= newer->end && next_shift > MAX(shift, 0);
-}
-
-static void report_inserted(struct record_diff *diff, const struct field *newer,
-                            struct neighbours around)
-{
-    struct finding *finding = report_field(diff, RULE_MEMBER_INSERTED, NULL, newer);
-    if (diff->older->size != diff->newer->size)
-        finding->new_value = arena_printf(diff->differ->arena, "%s of %" PRIu64 " bytes",
-                                          finding->new_value, diff->newer->size);
-    finding->detail = diff->older->size == diff->newer->size
-                          ? "The members after it move."
-                          : arena_printf(diff->differ->arena,
-                                         "The members after it move, and the size was %" PRIu64 ".",
-                                         diff->older->size);
-    note_cause(diff,
-               MIN(newer->start, around.next ? origin_of(diff, around.next)->start : UINT64_MAX));
-    diff->size_is_reported = true;
-}
-
-static bool lends_tail(const struct record_diff *diff)
-{
-    const struct type *older = diff->older;
-    return older->data_size < older->size && !(older->flags & FLAG_PARTLY_KNOWN) &&
-           diff->differ->older.part->measured & MEASURED_CXX && is_derivable(diff->differ, older);
-}
-
-static void report_added(struct record_diff *diff)
-{
-    const field_list *fields = &diff->fields.newer;
-    AUTO_VEC span_set known_bits = {0};
-    CLEANUP(map_deinit) struct map known_alternatives = {0};
-    FOR_EACH (newer, *fields) {
-        if (newer->partner) {
-            VEC_PUSH(known_bits, (struct span){newer->start, newer->end});
-            *map_slot(&known_alternatives, (uintptr_t)(newer->alternative)) = 1;
-        }
-    }
-    spans_merge(&known_bits);
-
-    struct neighbours around = {0};
-    for (size_t i = 0, next = 0; i < fields->count; i++) {
-        const struct field *newer = &fields->items[i];
-        if (newer->partner)
-            around.previous = newer;
-        if (newer->partner || newer->is_reserved || spans_overlap(&diff->removed_bits, newer))
-            continue;
-        while (next < fields->count && (next < i || !fields->items[next].partner))
-            next++;
-        around.next = next < fields->count ? &fields->items[next] : NULL;
-        int64_t old_end = (int64_t)(newer->end) - explained_shift(diff, around.previous);
-        bool is_empty_base = newer->role == ROLE_BASE &&
-                             is_empty_class(type_resolved(diff->differ->newer.table, newer->type));
-        if (is_empty_base)
-            report_field(diff, RULE_TYPE_RESPELLED, NULL, newer);
-        else if (newer->role != ROLE_FIELD || displaces_others(diff, newer, around))
-            report_inserted(diff, newer, around);
-        else if (diff->older->size != diff->newer->size &&
-                 old_end > (int64_t)(8 * diff->older->size))
-            diff->has_appended = true;
-        else if (lends_tail(diff) && old_end > (int64_t)(8 * diff->older->data_size))
-            report_field(diff, RULE_TAIL_PADDING_USED, NULL, newer);
-        else if (newer->alternative &&
-                 !map_get(&known_alternatives, (uintptr_t)(newer->alternative)) &&
-                 (spans_overlap(&known_bits, newer) || diff->newer->kind == TYPE_UNION))
-            report_field(diff, RULE_UNION_MEMBER_ADDED, NULL, newer);
-        else
-            report_field(diff, RULE_SPARE_SPACE_USED, NULL, newer);
-    }
-}
-
 static void report_moved(struct record_diff *diff)
 {
     struct arena *arena = diff->differ->arena;
@@ -342,10 +181,10 @@ static void report_moved(struct record_diff *diff)
         if (older->start == newer->start || (older->start >= diff->first_cause && !reordered))
             continue;
         first = first ? first : older;
-        VEC_PUSH(before,
-                 arena_printf(arena, "%s at %s", older->name, spell_offset(arena, older->start)));
-        VEC_PUSH(after,
-                 arena_printf(arena, "%s at %s", newer->name, spell_offset(arena, newer->start)));
+        VEC_PUSH(before, arena_printf(arena, "%s at %s", older->name,
+                                      spell_bit_offset(arena, older->start)));
+        VEC_PUSH(after, arena_printf(arena, "%s at %s", newer->name,
+                                     spell_bit_offset(arena, newer->start)));
     }
     if (!first)
         return;
@@ -415,22 +254,6 @@ static void report_size(struct record_diff *diff)
                                         spell_integer(differ->arena, diff->newer->size, false));
     finding->unit = "bytes";
     finding->cause = cause;
-}
-
-// A POD is copied whole, padding and all.
-static void report_reclaimed_tail(struct record_diff *diff)
-{
-    struct differ *differ = diff->differ;
-    if (differ->out->findings.count > diff->first_finding || !lends_tail(diff) ||
-        diff->newer->flags & (FLAG_REUSES_TAIL | FLAG_PARTLY_KNOWN) ||
-        diff->newer->data_size <= diff->older->data_size)
-        return;
-    struct finding *finding =
-        report_at(differ, (struct site){.pair = diff->pair}, RULE_TAIL_PADDING_USED,
-                  spell_integer(differ->arena, diff->older->data_size, false),
-                  spell_integer(differ->arena, diff->newer->data_size, false));
-    finding->unit = "bytes";
-    finding->cause = "it is now a POD, which is copied with its padding";
 }
 
 static void compare_alignments(struct record_diff *diff)
