@@ -37,17 +37,24 @@ function startsFor(word) {
         consider([member.slice(1), owner + member], () => ({node: to, label: node.name + label}));
     }
   });
-  return exact.length ? exact : partial;
+  return {starts: exact.length ? exact : partial, isName: exact.length > 0};
 }
 
-// The last step of the shortest path to each node that the word reaches.
-function walkFrom(word) {
-  const steps = new Map(startsFor(word).reverse().map(start => [start.node, start]));
+// The last step of the shortest path to each node that they reach.
+function walkFrom(starts) {
+  const steps = new Map(starts.reverse().map(start => [start.node, start]));
   for (const from of steps.values())
     for (const {to, label} of graph()[from.node].edges)
       if (!steps.has(to))
         steps.set(to, {node: to, label: label.replace(/^\.(?!\.)/, ""), from});
   return steps;
+}
+
+// A word that is a whole name is not looked for within longer ones.
+function termFor(word) {
+  const {starts, isName} = startsFor(word);
+  const whole = new RegExp(`(?<!\\w)${word.replace(/\W/g, "\\$&")}(?!\\w)`);
+  return {steps: walkFrom(starts), isIn: text => text.includes(word) && (!isName || whole.test(text))};
 }
 
 function spellPath(step) {
@@ -96,7 +103,7 @@ function passes(card, finding, filter) {
 
 // Returns how many findings are left.
 function filterFindings(filter, words) {
-  const walks = words.map(word => once(() => walkFrom(word))), isActive = KEYS.some(key => key !== "hide" && filter[key]);
+  const terms = words.map(termFor), isActive = KEYS.some(key => key !== "hide" && filter[key]);
   all(".via").forEach(path => path.remove());
   let shown = 0;
   for (const card of cards()) {
@@ -104,8 +111,8 @@ function filterFindings(filter, words) {
     for (const finding of card.findings) {
       const cause = Number(finding.element.dataset.cause);
       let step;
-      const matches = passes(card, finding, filter) && words.every((word, i) =>
-        card.text.includes(word) || finding.text.includes(word) || (cause >= 0 && (step = walks[i]().get(cause))));
+      const matches = passes(card, finding, filter) &&
+          terms.every(term => term.isIn(card.text) || term.isIn(finding.text) || (step = term.steps.get(cause)));
       setHidden(finding.element, !matches);
       if (matches && step)
         showPath(finding.element, step);
@@ -216,8 +223,8 @@ function startFilter(form) {
     }
   });
   addEventListener("hashchange", follow);
-  addEventListener("pageshow", follow);
   form.hidden = false;
+  follow();
 }
 
 // Pointing at a member outlines it in both bars.

@@ -348,3 +348,15 @@ places() {
     run -0 abigate check --verbose
     grep -qE '^target-7 +16/64/48' <<<"$output"
 }
+
+@test "many libraries that are alike share their notes" {
+    mkdir old
+    echo 'int f(void) { return 0; }' | gcc -g -fPIC -c -x c - -o f.o
+    local i
+    for i in {10..29}; do gcc -shared f.o "-Wl,-soname,libname$i.so.1" -o "old/libname$i.so.1"; done
+    run -0 abigate diff old old
+    says "20 libraries keep their sonames"
+    [ "${#lines[@]}" -le 6 ]
+    run -0 abigate diff old old --verbose
+    says "the soname stays libname29.so.1"
+}

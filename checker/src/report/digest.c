@@ -3,7 +3,7 @@
 #include "report/programs.h"
 #include "report/wording.h"
 
-enum { SMALLEST_GROUP = 4 };
+enum { SMALLEST_GROUP = 4, NOTE_TARGETS_WIDTH = 90 };
 
 // A finding or a note in one section. Those with one `identity` are shown as one.
 struct occurrence {
@@ -68,15 +68,9 @@ static size_t run_length(const struct occurrences *all, size_t start)
     return end - start;
 }
 
-static const char *count_targets(struct digest *digest, size_t count)
-{
-    bool libraries = same_text(digest->result->command, "diff");
-    return arena_printf(&digest->arena, "%zu %s", count, libraries ? "libraries" : "targets");
-}
-
 // NULL if none of them has a target.
 static const char *name_targets(struct digest *digest, const struct occurrence *run, size_t count,
-                                bool *is_all)
+                                size_t width, bool *is_all)
 {
     CLEANUP(name_map_deinit) struct name_map seen = {0};
     AUTO_VEC string_list names = {0};
@@ -88,7 +82,7 @@ static const char *name_targets(struct digest *digest, const struct occurrence *
     *is_all = names.count == digest->targets.entries.count;
     if (*is_all && names.count > 2)
         return arena_printf(&digest->arena, "all %s", count_targets(digest, names.count));
-    return names.count ? list_names(&digest->arena, &names, SIZE_MAX) : NULL;
+    return names.count ? list_names(&digest->arena, &names, width) : NULL;
 }
 
 static bool same_standard(const struct section *a, const struct section *b)
@@ -104,7 +98,7 @@ static const char *name_places(struct digest *digest, const struct occurrence *r
         while (end < count && same_standard(run[start].section, run[end].section))
             end++;
         bool is_all;
-        const char *targets = name_targets(digest, run + start, end - start, &is_all);
+        const char *targets = name_targets(digest, run + start, end - start, SIZE_MAX, &is_all);
         const char *standard = section_standard(&digest->arena, run[start].section);
         if (targets && (standard || digest->result->sections.count > 1))
             text_printf(&text, "%s%s%s%s", text.count ? "; " : "", targets, standard ? ", " : "",
@@ -119,15 +113,30 @@ static void merge_notes(struct digest *digest, struct occurrences *all, note_lis
     for (size_t start = 0, count; start < all->list.count; start += count) {
         count = run_length(all, start);
         bool is_all;
-        const char *targets = name_targets(digest, all->list.items + start, count, &is_all);
+        const char *targets =
+            name_targets(digest, all->list.items + start, count,
+                         digest->verbose ? SIZE_MAX : NOTE_TARGETS_WIDTH, &is_all);
         VEC_PUSH(*notes, (struct note){readable_name(&digest->arena, all->list.items[start].text),
                                        is_all ? NULL : targets});
     }
     occurrences_deinit(all);
 }
 
+static bool keeps_its_soname(const struct section *section)
+{
+    return section->kind == SECTION_DIFF && section->advice && section->bump == BUMP_NOT_AT_ISSUE &&
+           section_status(section) == STATUS_PASS;
+}
+
 static void collect_notes(struct digest *digest)
 {
+    size_t keeping = 0;
+    FOR_EACH (section, digest->result->sections)
+        keeping += keeps_its_soname(*section);
+    bool folds = !digest->verbose && keeping >= SMALLEST_GROUP;
+    const char *kept = arena_printf(
+        &digest->arena,
+        "%zu libraries keep their sonames; --verbose gives the version-info of each.", keeping);
     struct occurrences unchecked = {0}, limits = {0}, notes = {0}, advice = {0};
     FOR_EACH (section, digest->result->sections) {
         FOR_EACH (text, (*section)->comparison.unchecked)
@@ -136,8 +145,9 @@ static void collect_notes(struct digest *digest)
             occurrences_add(&limits, *text, *section, NULL);
         FOR_EACH (text, (*section)->notes)
             occurrences_add(&notes, *text, *section, NULL);
-        if ((*section)->advice)
-            occurrences_add(&advice, (*section)->advice, *section, NULL);
+        const char *text = folds && keeps_its_soname(*section) ? kept : (*section)->advice;
+        if (text)
+            occurrences_add(&advice, text, *section, NULL);
     }
     merge_notes(digest, &unchecked, &digest->unchecked);
     merge_notes(digest, &limits, &digest->limits);
@@ -259,111 +269,10 @@ static void form_groups(struct digest *digest)
     VEC_SORT(digest->groups, compare_groups);
 }
 
-static const char *summarise(struct digest *digest)
+void digest_init(struct digest *digest, const struct result *result, bool verbose)
 {
-    static const char *const nouns[] = {"compatible change", "caution", "break"};
-    size_t counts[COUNT_OF(nouns)] = {0}, waived = 0, unaccepted = 0, renamed = 0;
-    FOR_EACH (entry, digest->entries) {
-        if (finding_verdict(entry->finding) == VERDICT_BREAK && !entry->finding->waiver_name &&
-            bump_covers(entry->section, entry->finding))
-            renamed++;
-        else if (entry->rank == RANK_FAILS && entry->section->kind == SECTION_DRIFT &&
-                 !entry->waivable)
-            unaccepted++;
-        else if (entry->finding->waiver_name)
-            waived++;
-        else
-            counts[finding_verdict(entry->finding)]++;
-    }
-    struct arena *arena = &digest->arena;
-    AUTO_VEC string_list parts = {0};
-    for (size_t verdict = COUNT_OF(nouns); verdict-- > 0;) {
-        if (counts[verdict])
-            VEC_PUSH(parts, counted(arena, counts[verdict], nouns[verdict]));
-        if (verdict == VERDICT_BREAK && renamed)
-            VEC_PUSH(parts, arena_printf(arena, "%s under a new soname",
-                                         counted(arena, renamed, "break")));
-        if (verdict == VERDICT_BREAK && unaccepted)
-            VEC_PUSH(parts, counted(arena, unaccepted, "unaccepted change"));
-    }
-    if (waived)
-        VEC_PUSH(parts, arena_printf(arena, "%zu waived", waived));
-    if (!parts.count)
-        return digest->status == STATUS_PASS ? "no findings" : "no findings in what was checked";
-    return list_names(arena, &parts, SIZE_MAX);
-}
-
-static size_t symbols_seen(const struct comparison *comparison)
-{
-    return comparison
-               ? comparison->checked_by_type + comparison->checked_by_name + comparison->not_checked
-               : 0;
-}
-
-// A target is compared with several baselines, and its symbols count once.
-static void count_coverage(struct digest *digest)
-{
-    size_t slots = digest->targets.entries.count + 1, covered = 0;
-    AUTO_FREE const struct comparison **widest = allocate(slots, sizeof(void *));
-    FOR_EACH (section, digest->result->sections) {
-        const char *target = (*section)->target;
-        const struct comparison **best = &widest[target ? number_of(&digest->targets, target) : 0];
-        if (symbols_seen(&(*section)->comparison) > symbols_seen(*best))
-            *best = &(*section)->comparison;
-    }
-    for (size_t i = 0; i < slots; i++) {
-        if (!widest[i])
-            continue;
-        covered++;
-        digest->checked_by_type += widest[i]->checked_by_type;
-        digest->checked_by_name += widest[i]->checked_by_name;
-        digest->not_checked += widest[i]->not_checked;
-        for (size_t language = 0; language <= LANGUAGE_OTHER; language++)
-            digest->typed_by_language[language] += widest[i]->typed_by_language[language];
-    }
-    struct arena *arena = &digest->arena;
-    AUTO_VEC text_buffer text = {0};
-    text_printf(&text, "Checked %s by type and %zu by name only",
-                counted(arena, digest->checked_by_type, "public symbol"), digest->checked_by_name);
-    text_printf(&text, "%s%s.", covered > 1 ? ", over " : "",
-                covered > 1 ? count_targets(digest, covered) : "");
-    const char *languages = list_languages(arena, digest->typed_by_language);
-    if (languages)
-        text_printf(&text, " By type: %s.", languages);
-    if (digest->not_checked)
-        text_printf(&text, " Not checked: %zu.", digest->not_checked);
-    digest->coverage = text_take(&text, arena);
-}
-
-static const char *describe_scope(struct digest *digest)
-{
-    const struct result *result = digest->result;
-    size_t targets = digest->targets.entries.count;
-    if (!result->sections.count)
-        return NULL;
-    const struct section *first = result->sections.items[0];
-    if (result->old_name && result->new_name)
-        return arena_printf(
-            &digest->arena, "%s -> %s%s", result->old_name, result->new_name,
-            targets > 1 ? arena_printf(&digest->arena, ", %s", count_targets(digest, targets))
-                        : "");
-    if (result->sections.count == 1 || (!targets && first->old_name))
-        return section_title(&digest->arena, first);
-    if (targets == 1)
-        return digest->targets.entries.items[0].name;
-    return targets ? count_targets(digest, targets) : NULL;
-}
-
-static const char *verdict_word(const struct digest *digest)
-{
-    static const char *const words[][2] = {
-        {"PASS", "ACCEPTED"}, {"FAIL", "REFUSED"}, {"COULD NOT CHECK", "COULD NOT CHECK"}};
-    return words[digest->status][same_text(digest->result->command, "accept")];
-}
-
-void digest_init(struct digest *digest, const struct result *result)
-{
-    *digest = (struct digest){.result = result, .status = result_status(result)};
+    *digest =
+        (struct digest){.result = result, .verbose = verbose, .status = result_status(result)};
     FOR_EACH (section, result->sections)
         if ((*section)->target)
             number_of(&digest->targets, (*section)->target);
@@ -375,12 +284,7 @@ void digest_init(struct digest *digest, const struct result *result)
     collect_entries(digest);
     form_groups(digest);
     collect_notes(digest);
-    count_coverage(digest);
-    digest->verdict = verdict_word(digest);
-    digest->summary = same_text(result->command, "scan")
-                          ? summarise_programs(&digest->arena, result)
-                          : summarise(digest);
-    digest->scope = describe_scope(digest);
+    digest_sum_up(digest);
 }
 
 void digest_deinit(struct digest *digest)

@@ -32,6 +32,7 @@ typedef VEC(struct note) note_list;
 struct digest {
     struct arena arena;
     const struct result *result;
+    bool verbose; // notes name all of their targets
     enum status status;
     const char *verdict;  // "PASS", "FAIL" and so on
     const char *summary;  // "2 breaks, 1 caution"
@@ -50,8 +51,13 @@ struct digest {
     struct map pad_cells;
 };
 
-void digest_init(struct digest *digest, const struct result *result);
+void digest_init(struct digest *digest, const struct result *result, bool verbose);
 void digest_deinit(struct digest *digest);
+
+// For digest_init: fills the verdict, summary, scope and coverage.
+void digest_sum_up(struct digest *digest);
+// "12 targets", or "12 libraries".
+const char *count_targets(struct digest *digest, size_t count);
 
 // NULL if the target has no such pad.
 const struct pad_usage *digest_pad(const struct digest *digest, size_t target, size_t pad);

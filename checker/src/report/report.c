@@ -20,7 +20,7 @@ void report_render(const struct result *result, enum report_format format,
                    const struct report_style *style, text_buffer *out)
 {
     CLEANUP(digest_deinit) struct digest digest;
-    digest_init(&digest, result);
+    digest_init(&digest, result, style->verbose);
     bool by_cause = format == FORMAT_TEXT && same_text(result->command, "scan");
     (by_cause ? render_scan : renderers[format])(&digest, style, out);
 }

@@ -7,6 +7,7 @@
 enum {
     SCREEN_LINES = 40,
     PASSING_GATE_LINES = 22,
+    MOST_NOTES = 8, // of each kind
     SHORT_WAIVER_LINES = 8,
     SUMMARY_WIDTH = 56,
 };
@@ -252,6 +253,11 @@ static void append_notes(const struct page *page, const char *label, const char 
 {
     FOR_EACH (note, *notes) {
         append_coloured(out, page->style, colour, label);
+        if (note - notes->items == MOST_NOTES && notes->count > MOST_NOTES + 1 &&
+            !page->style->verbose) {
+            text_printf(out, " %zu more, which --verbose shows\n", notes->count - MOST_NOTES);
+            return;
+        }
         append_line(page, out, " %s", note->text);
         if (note->where)
             append_line(page, out, REPORT_INDENT "in: %s", note->where);

@@ -48,7 +48,7 @@ async function withPage(file, use) {
   const send = connect(chromium, ({method, params}) => {
     if (method === "Page.loadEventFired")
       onLoad();
-    if (TROUBLE.includes(method) || (method === "Network.requestWillBeSent" && params.request.url !== url))
+    if (TROUBLE.includes(method) || (method === "Network.requestWillBeSent" && params.request.url.split("#")[0] !== url))
       onTrouble(Error(`${method}: ${JSON.stringify(params)}`));
   });
   async function visit() {
@@ -63,10 +63,15 @@ async function withPage(file, use) {
       call,
       async run(action, ...values) {
         const expression = `(${action})(...${JSON.stringify(values)})`;
-        const {result, exceptionDetails} = await call("Runtime.evaluate", {expression, returnByValue: true});
+        const {result, exceptionDetails} = await call("Runtime.evaluate", {expression, returnByValue: true, awaitPromise: true});
         if (exceptionDetails)
           throw Error(result.description);
         return result.value;
+      },
+      async reload() {
+        const reloaded = new Promise(resolve => onLoad = resolve);
+        await call("Page.reload");
+        await reloaded;
       },
       async show(width, scheme) {
         await call("Emulation.setDeviceMetricsOverride", {width, height: 800, deviceScaleFactor: 1, mobile: false});
