@@ -117,7 +117,8 @@ static void merge_notes(struct digest *digest, struct occurrences *all, note_lis
             name_targets(digest, all->list.items + start, count,
                          digest->verbose ? SIZE_MAX : NOTE_TARGETS_WIDTH, &is_all);
         VEC_PUSH(*notes, (struct note){readable_name(&digest->arena, all->list.items[start].text),
-                                       is_all ? NULL : targets});
+                                       is_all ? NULL : targets,
+                                       all->list.items[start].section->kind == SECTION_PROMISE});
     }
     occurrences_deinit(all);
 }

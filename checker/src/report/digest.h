@@ -24,7 +24,8 @@ struct group {
 
 struct note {
     const char *text;
-    const char *where; // NULL if it holds for the whole result
+    const char *where;   // NULL if it holds for the whole result
+    bool is_of_promises; // and of no other section
 };
 
 typedef VEC(struct note) note_list;

@@ -151,7 +151,7 @@ void render_html(struct digest *digest, const struct report_style *style, text_b
     AUTO_VEC text_buffer programs = {0};
     append_programs_html(digest, &programs);
     append_notes("Limit:", "limit", &digest->limits, &limits);
-    map_deinit(&page.cause_numbers);
+    map_deinit(&page.finding_nodes);
     name_map_deinit(&page.figure_numbers);
 
     // What fails comes first; on a pass, the headroom is the news.

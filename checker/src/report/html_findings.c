@@ -55,7 +55,7 @@ static const char *append_identity(struct cards *cards, const struct entry *entr
         hash++;
     const char *id = arena_printf(cards->arena, "f-%08" PRIx32, hash);
     text_printf(out, " id=\"%s\"", id);
-    uint32_t cause = map_get(&cards->page->cause_numbers, (uintptr_t)entry->finding);
+    uint32_t cause = map_get(&cards->page->finding_nodes, finding_hash(entry->finding));
     if (cause)
         text_printf(out, " data-cause=\"%u\"", cause - 1);
     const char *language = cards->page->has_languages ? language_of(cards->arena, entry) : NULL;
@@ -135,7 +135,7 @@ static void append_card(struct cards *cards, const struct group *group, text_buf
         append_link(id, out);
     xml_printf(out, "</h3>\n<p>%s</p>\n", account.sentence);
     append_facts(cards, group, &account, out);
-    const char *type = finding->about.type_name ? finding->about.type_name : finding->shared_type;
+    const char *type = finding_type(finding);
     uint32_t figure = id && type ? name_map_get(&cards->page->figure_numbers, type) : 0;
     if (figure)
         text_printf(out, "<a class=\"more\" href=\"#layout-%u\">Old and new layout</a>\n", figure);

@@ -4,10 +4,15 @@
 #include "report/html.h"
 #include "report/wording.h"
 
-enum { FEW_GROUPS = 3 }; // fewer need no index
+enum {
+    FEW_GROUPS = 3, // fewer need no index
+    FEW_QUIET_LIBRARIES = 5,
+    NAMES_WIDTH = 200,
+};
 
 struct tally {
     size_t by_rule[RULE_COUNT][2]; // by whether they are waived
+    bool is_partial;               // something could not be checked
 };
 
 static void append_url_text(text_buffer *out, const char *text)
@@ -55,13 +60,16 @@ static void append_row(struct arena *arena, const char *title, const char *remar
         breaks += rules[rule].verdict == VERDICT_BREAK ? tally->by_rule[rule][0] : 0;
         all += tally->by_rule[rule][0] + tally->by_rule[rule][1];
     }
-    xml_printf(out,
-               "<div><dt><b>%s</b> <span class=\"tally %s\">%s</span><small>%s</small></dt>\n<dd>",
-               title, breaks ? "break" : "pass",
-               breaks ? counted(arena, breaks, "break")
-               : all  ? "no break"
-                      : "no findings",
-               remark);
+    const char *verdict = breaks ? counted(arena, breaks, "break")
+                          : all  ? "no break"
+                                 : "no findings";
+    xml_printf(
+        out, "<div><dt><b>%s</b> <span class=\"tally %s\">%s%s</span><small>%s</small></dt>\n<dd>",
+        title,
+        breaks              ? "break"
+        : tally->is_partial ? "unchecked"
+                            : "pass",
+        verdict, tally->is_partial ? " in what was checked" : "", remark);
     append_rule_links(tally, key, title, out);
     text_append(out, "</dd></div>\n");
 }
@@ -74,44 +82,77 @@ static const char *describe_build(struct arena *arena, const char *name, const s
 
 static const char *describe_sides(struct arena *arena, const struct section *section)
 {
-    const char *sides = arena_printf(arena, "%s -> %s",
-                                     describe_build(arena, section->old_name, section->old_model),
-                                     describe_build(arena, section->new_name, section->new_model));
+    AUTO_VEC text_buffer text = {0};
+    text_printf(&text, "%s -> %s", describe_build(arena, section->old_name, section->old_model),
+                describe_build(arena, section->new_name, section->new_model));
+    if (section->new_model)
+        text_printf(&text, "; %s", architecture_name(arena, &section->new_model->architecture));
     const char *languages = list_languages(arena, section->comparison.typed_by_language);
-    return arena_printf(
-        arena, "%s%s%s%s%s%s", sides, section->new_model ? "; " : "",
-        section->new_model ? architecture_name(arena, &section->new_model->architecture) : "",
-        languages ? "; " : "", languages ? languages : "",
-        section->comparison.unchecked.count ? "; not wholly checked" : "");
+    if (languages)
+        text_printf(&text, "; symbols by type: %s", languages);
+    return text_take(&text, arena);
 }
 
+static void append_whole_libraries(struct digest *digest, text_buffer *out)
+{
+    struct tally tally = {0};
+    AUTO_VEC string_list gone = {0};
+    bool any = false;
+    FOR_EACH (entry, digest->entries) {
+        if (!is_about_a_whole_library(entry->finding))
+            continue;
+        any = true;
+        count_finding(&tally, entry->finding);
+        if (entry->finding->rule != RULE_LIBRARY_ADDED)
+            VEC_PUSH(gone, entry->finding->subjects.items[0]);
+    }
+    struct arena *arena = &digest->arena;
+    if (any)
+        append_row(arena, "Libraries that came or went",
+                   gone.count
+                       ? arena_printf(arena, "gone: %s", list_families(arena, &gone, NAMES_WIDTH))
+                       : "",
+                   &tally, NULL, out);
+}
+
+// Those that fail come first, and those with nothing to say are folded away if they are many.
 static void append_libraries(struct digest *digest, text_buffer *out)
 {
-    struct arena *arena = &digest->arena;
-    struct tally whole = {0};
-    size_t came_or_went = 0;
-    FOR_EACH (entry, digest->entries) {
-        if (is_about_a_whole_library(entry->finding)) {
-            count_finding(&whole, entry->finding);
-            came_or_went++;
-        }
-    }
-    if (came_or_went)
-        append_row(arena, "Libraries that came or went", "", &whole, NULL, out);
-    FOR_EACH (section, digest->result->sections) {
-        if (!(*section)->target || !(*section)->old_name || !(*section)->new_name)
+    AUTO_VEC text_buffer failing = {0}, others = {0}, quiet = {0};
+    size_t quiet_count = 0;
+    FOR_EACH (each, digest->result->sections) {
+        const struct section *section = *each;
+        if (!section->target || !section->old_name || !section->new_name)
             continue;
-        struct tally tally = {0};
-        FOR_EACH (finding, (*section)->comparison.findings)
+        struct tally tally = {.is_partial = section->comparison.unchecked.count > 0};
+        FOR_EACH (finding, section->comparison.findings)
             count_finding(&tally, finding);
-        append_row(arena, (*section)->target, describe_sides(arena, *section), &tally, "in", out);
+        bool is_quiet = !tally.is_partial && !section->comparison.findings.count;
+        quiet_count += is_quiet;
+        append_row(&digest->arena, section->target, describe_sides(&digest->arena, section), &tally,
+                   "in",
+                   is_quiet                                 ? &quiet
+                   : section_status(section) == STATUS_FAIL ? &failing
+                                                            : &others);
     }
+    text_append(out, "<dl class=\"index\">\n");
+    append_whole_libraries(digest, out);
+    text_printf(out, "%s%s", failing.count ? failing.items : "", others.count ? others.items : "");
+    bool folds = quiet_count > FEW_QUIET_LIBRARIES;
+    if (folds)
+        text_printf(
+            out,
+            "</dl><details><summary>%zu libraries without findings</summary><dl class=\"index\">\n",
+            quiet_count);
+    text_printf(out, "%s</dl>%s\n", quiet.count ? quiet.items : "", folds ? "</details>" : "");
 }
 
 static void append_languages(struct digest *digest, text_buffer *out)
 {
     struct tally tallies[LANGUAGE_OTHER + 1] = {0};
     bool is_there[LANGUAGE_OTHER + 1] = {0};
+    for (enum language language = 0; language <= LANGUAGE_OTHER; language++)
+        tallies[language].is_partial = digest->unchecked.count > 0;
     FOR_EACH (entry, digest->entries) {
         const char *title = language_of(&digest->arena, entry);
         for (enum language language = 0; language <= LANGUAGE_OTHER; language++) {
@@ -137,19 +178,19 @@ void append_index(struct html_page *page, text_buffer *out)
         same_text(digest->result->command, "diff") && digest->targets.entries.count > 1;
     if (!by_library && digest->groups.count < FEW_GROUPS)
         return;
-    text_append(out, "<dl class=\"index\">\n");
     if (by_library) {
         append_libraries(digest, out);
     } else {
-        struct tally tally = {0};
+        text_append(out, "<dl class=\"index\">\n");
+        struct tally tally = {.is_partial = digest->unchecked.count > 0};
         FOR_EACH (entry, digest->entries)
             count_finding(&tally, entry->finding);
         const struct section *first = digest->result->sections.items[0];
         bool has_sides = first->kind == SECTION_DIFF && first->old_name && first->new_name;
         append_row(&digest->arena, "By rule",
                    has_sides ? describe_sides(&digest->arena, first) : "", &tally, NULL, out);
+        text_append(out, "</dl>\n");
     }
-    text_append(out, "</dl>\n");
     size_t languages = 0;
     for (enum language language = 0; language <= LANGUAGE_OTHER; language++)
         languages += digest->typed_by_language[language] > 0;

@@ -1,6 +1,6 @@
 // The graph has a line for each node, with tabs between its fields: the name, the mangled name, and
-// its edges as "NODE LABEL". A label that starts with a dot is a member. Only what leads to a
-// changed type is there, and each such cause is a node without a name.
+// its edges as "NODE LABEL". A label that starts with a dot is a member. A path ends in two nodes
+// without names, a cause and one of its findings, and only what leads to a cause is there.
 #include "model/spelling.h"
 #include "report/html.h"
 #include "report/wording.h"
@@ -150,59 +150,91 @@ static void append_part(struct graph *graph, const struct model *model, const st
     arena_deinit(&own.arena);
 }
 
-static uint32_t add_cause(struct graph *graph)
+// The finding's node, from 1. Findings that several sections have share it.
+static uint32_t node_of(struct graph *graph, const struct finding *finding)
 {
-    text_append(&graph->lines, "\n");
-    return ++graph->node_count;
+    uint32_t *node = map_slot(&graph->page->finding_nodes, finding_hash(finding));
+    if (!*node) {
+        text_append(&graph->lines, "\n");
+        *node = ++graph->node_count;
+    }
+    return *node;
 }
 
-// A callback's type has no name to find it by, so only the symbols that reach it are known.
-static void add_unnamed_cause(struct graph *graph, const struct finding *finding)
+// A changed type, or else the symbols that reach a callback, whose type has no name to find it by.
+struct cause {
+    const char *type;
+    const struct finding *first;
+    VEC(uint32_t) findings;
+};
+
+typedef VEC(struct cause) cause_list;
+
+static void collect_causes(struct graph *graph, const struct section *section,
+                           struct name_map *numbers, cause_list *causes)
 {
-    uint32_t *cause = map_slot(&graph->page->cause_numbers, (uintptr_t)finding->reached_by.items);
-    if (!*cause) {
-        *cause = add_cause(graph);
-        FOR_EACH (symbol, finding->reached_by) {
-            append_symbol_names(&graph->page->digest->arena, *symbol, &graph->lines);
-            text_printf(&graph->lines, TAB "%u ...\n", *cause - 1);
-            graph->node_count++;
+    FOR_EACH (finding, section->comparison.findings) {
+        const char *type = section->old_model ? finding_type(finding) : NULL;
+        if (!type && (!finding->path || !finding->reached_by.count))
+            continue;
+        const char *key = type ? type
+                               : arena_printf(&graph->page->digest->arena, "%p",
+                                              (const void *)finding->reached_by.items);
+        uint32_t *number = &name_map_entry(numbers, key)->value;
+        if (!*number) {
+            VEC_PUSH(*causes, (struct cause){.type = type, .first = finding});
+            *number = (uint32_t)causes->count;
         }
+        uint32_t node = node_of(graph, finding);
+        VEC_PUSH(causes->items[*number - 1].findings, node);
     }
-    uint32_t number = *cause;
-    *map_slot(&graph->page->cause_numbers, (uintptr_t)finding) = number;
 }
 
-static void add_entry(struct graph *graph, const struct entry *entry)
+static void append_cause(struct graph *graph, const struct cause *cause)
 {
-    const struct finding *finding = entry->finding;
-    const char *type = finding->about.type_name ? finding->about.type_name : finding->shared_type;
-    if (type && entry->section->old_model) {
-        uint32_t *cause = &name_map_entry(&graph->causes, type)->value;
-        *cause = *cause ? *cause : add_cause(graph);
-        *map_slot(&graph->page->cause_numbers, (uintptr_t)finding) = *cause;
-    } else if (finding->path && finding->reached_by.count) {
-        add_unnamed_cause(graph, finding);
+    text_append(&graph->lines, TAB);
+    FOR_EACH (node, cause->findings)
+        text_printf(&graph->lines, TAB "%u ", *node - 1);
+    text_append(&graph->lines, "\n");
+    uint32_t number = ++graph->node_count;
+    if (cause->type) {
+        name_map_entry(&graph->causes, cause->type)->value = number;
+        return;
     }
+    FOR_EACH (symbol, cause->first->reached_by) {
+        append_symbol_names(&graph->page->digest->arena, *symbol, &graph->lines);
+        text_printf(&graph->lines, TAB "%u ...\n", number - 1);
+        graph->node_count++;
+    }
+}
+
+// `model` is NULL for the sections that have none.
+static void append_model(struct graph *graph, const struct model *model)
+{
+    CLEANUP(name_map_deinit) struct name_map numbers = {0};
+    AUTO_VEC cause_list causes = {0};
+    FOR_EACH (section, graph->page->digest->result->sections)
+        if ((*section)->old_model == model)
+            collect_causes(graph, *section, &numbers, &causes);
+    FOR_EACH (cause, causes) {
+        append_cause(graph, cause);
+        free(cause->findings.items);
+    }
+    if (model && graph->causes.entries.count) {
+        append_part(graph, model, &model->exports);
+        append_part(graph, model, &model->headers);
+    }
+    name_map_deinit(&graph->causes);
+    graph->causes = (struct name_map){0};
 }
 
 void append_reach_graph(struct html_page *page, text_buffer *out)
 {
     struct graph graph = {.page = page};
     CLEANUP(map_deinit) struct map done = {0};
-    FOR_EACH (first, page->digest->entries) {
-        const struct model *model = first->section->old_model;
-        if ((*map_slot(&done, (uintptr_t)model))++)
-            continue;
-        FOR_EACH (entry, page->digest->entries)
-            if (entry->section->old_model == model)
-                add_entry(&graph, entry);
-        if (model && graph.causes.entries.count) {
-            append_part(&graph, model, &model->exports);
-            append_part(&graph, model, &model->headers);
-        }
-        name_map_deinit(&graph.causes);
-        graph.causes = (struct name_map){0};
-    }
+    FOR_EACH (section, page->digest->result->sections)
+        if (!(*map_slot(&done, (uintptr_t)(*section)->old_model))++)
+            append_model(&graph, (*section)->old_model);
     if (graph.node_count)
         text_printf(out, "<template id=\"reach\">%s</template>\n", graph.lines.items);
     free(graph.lines.items);

@@ -8,6 +8,7 @@ enum {
     SCREEN_LINES = 40,
     PASSING_GATE_LINES = 22,
     MOST_NOTES = 8, // of each kind
+    FEW_LIMITS_OF_PROMISES = 3,
     SHORT_WAIVER_LINES = 8,
     SUMMARY_WIDTH = 56,
 };
@@ -264,6 +265,23 @@ static void append_notes(const struct page *page, const char *label, const char 
     }
 }
 
+// Each target differs from an old release in its own way, so these can outnumber all else.
+static void append_limits(const struct page *page, text_buffer *out)
+{
+    struct digest *digest = page->digest;
+    AUTO_VEC note_list own = {0};
+    FOR_EACH (note, digest->limits)
+        if (!note->is_of_promises)
+            VEC_PUSH(own, *note);
+    size_t others = digest->limits.count - own.count;
+    bool folds = !page->style->verbose && others > FEW_LIMITS_OF_PROMISES;
+    append_notes(page, "limit:", COLOUR_BOLD, folds ? &own : &digest->limits, out);
+    if (folds) {
+        append_coloured(out, page->style, COLOUR_BOLD, "limit:");
+        text_printf(out, " %zu on the promised releases, which --verbose shows\n", others);
+    }
+}
+
 // Everything below the findings.
 static void append_ending(const struct page *page, text_buffer *out)
 {
@@ -278,7 +296,7 @@ static void append_ending(const struct page *page, text_buffer *out)
     append_pad_table(digest, page->style, out);
     append_failing_programs(digest, page->style, out);
     printable_printf(out, "%s\n", digest->coverage);
-    append_notes(page, "limit:", COLOUR_BOLD, &digest->limits, out);
+    append_limits(page, out);
     append_notes(page, "note:", COLOUR_YELLOW, &digest->notes, out);
     append_notes(page, "not checked:", COLOUR_YELLOW, &digest->unchecked, out);
     append_notes(page, "next:", COLOUR_BOLD, &digest->advice, out);

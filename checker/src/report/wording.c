@@ -179,7 +179,8 @@ uint64_t finding_hash(const struct finding *finding)
 
 bool is_about_a_whole_library(const struct finding *finding)
 {
-    return finding->rule == RULE_LIBRARY_REMOVED || finding->rule == RULE_LIBRARY_ADDED;
+    return finding->rule == RULE_LIBRARY_REMOVED || finding->rule == RULE_LIBRARY_ADDED ||
+           finding->rule == RULE_PLUGIN_REMOVED;
 }
 
 const char *language_title(enum language language)

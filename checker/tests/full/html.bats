@@ -39,6 +39,10 @@ END
     gfortran -g -fPIC -shared new.f90 -Wl,-soname,libf.so.1 -o new/libf.so.1
     gcc -g -fPIC -shared net.c '-DOLD(...)=__VA_ARGS__' '-DNEW(...)=' -Wl,-soname,libnet.so.1 -o old/libnet.so.1
     gcc -g -fPIC -shared net.c '-DOLD(...)=' '-DNEW(...)=__VA_ARGS__' -Wl,-soname,libnet.so.1 -o new/libnet.so.1
+    local tap
+    tap="$(head -n 1 net.c) int tap_header(struct header *h) { return h->kind; }"
+    library old/libtap.so.1 "$tap" '-DNEW(...)=' -Wl,-soname,libtap.so.1
+    library new/libtap.so.1 "$tap" '-DNEW(...)=__VA_ARGS__' -Wl,-soname,libtap.so.1
     library old/libgone.so.1 'int gone;' -Wl,-soname,libgone.so.1
     run -1 abigate diff old new --report html:report.html
 }

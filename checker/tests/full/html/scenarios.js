@@ -79,6 +79,7 @@ const scenarios = {
                      ["net_send -> parameter 2 -> packet_t -> struct packet -> head -> struct header"]);
     assert.deepEqual(await subjects(page), ["struct header.stamp"]);
     assert.deepEqual(await page.run(visibleTexts, "figcaption code"), ["struct header"]);
+    assert.deepEqual(await paths("tap_header"), ["tap_header -> parameter 1 -> struct header"]);
     assert.deepEqual(await paths("packet_t"), ["packet_t -> struct packet -> head -> struct header"]);
     assert.deepEqual(await paths("packet.head"), ["struct packet.head -> struct header"]);
     assert.deepEqual(await paths("length"), ["struct header.length"]);
@@ -92,7 +93,7 @@ const scenarios = {
   async index(page) {
     const rows = (await page.run(visibleTexts, ".index dt")).join("\n");
     assert.match((await page.run(visibleTexts, "header"))[0], /old -> new/);
-    assert.match(rows, /^libnet.so.1 7 breaksold\/libnet.so.1 -> new\/libnet.so.1; .*-endian; 9 C$/m);
+    assert.match(rows, /^libnet.so.1 7 breaksold\/libnet.so.1 -> new\/libnet.so.1; .*-endian; symbols by type: 9 C$/m);
     assert.match(rows, /^Fortran no break1 symbol checked by type$/m);
     await followLink(page, '.chip[href="#rule=library-removed"]');
     assert.deepEqual(await subjects(page), ["libgone.so.1"]);
