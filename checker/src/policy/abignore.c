@@ -6,8 +6,6 @@
 #include "policy/regex_globs.h"
 #include "util/file.h"
 
-#define BLANKS INI_BLANKS "\r"
-
 struct property {
     const char *key, *value;
     bool is_list, is_used;
@@ -184,18 +182,18 @@ static const char *take_line(struct arena *arena, const char **rest, unsigned *n
                              bool *is_list)
 {
     AUTO_VEC text_buffer line = {0};
-    const char *at = *rest + strspn(*rest, BLANKS);
-    for (*is_list = false; *at && !strchr("\n;#", *at); at++) {
+    const char *at = *rest + strspn(*rest, INI_BLANKS);
+    for (*is_list = false; *at && !strchr("\r\n;#", *at); at++) {
         bool is_escape = *at == '\\' && at[1];
         *is_list |= strchr(",{", *at) != NULL;
         at += is_escape + (is_escape && starts_with(at + 1, "\r\n"));
         *number += *at == '\n';
         text_append_bytes(&line, at, *at != '\n');
     }
-    at += strcspn(at, "\n");
-    *rest = at + (*at == '\n');
+    at += strcspn(at, "\r\n");
+    *rest = at + (starts_with(at, "\r\n") ? 2 : *at != '\0');
     ++*number;
-    while (line.count && strchr(BLANKS, VEC_LAST(line)))
+    while (line.count && strchr(INI_BLANKS, VEC_LAST(line)))
         line.count--;
     return text_take(&line, arena);
 }
@@ -206,19 +204,20 @@ static bool read_line(struct importer *importer, const char *line, unsigned numb
     struct arena *arena = &importer->arena;
     if (*line == '[' && ends_with(line, "]")) {
         end_suppression(importer);
-        line += 1 + strspn(line + 1, BLANKS);
-        importer->current.kind = arena_substring(arena, line, strcspn(line, BLANKS "]"));
+        line += 1 + strspn(line + 1, INI_BLANKS);
+        importer->current.kind = arena_substring(arena, line, strcspn(line, INI_BLANKS "]"));
         importer->current.line = number;
         return true;
     }
     if (!importer->current.kind)
         return FAIL(error, "%s:%u: expected a section such as [suppress_type]", importer->path,
                     number);
-    size_t length = strcspn(line, BLANKS "=");
-    const char *value = line + length + strspn(line + length, BLANKS);
+    size_t length = strcspn(line, INI_BLANKS "=");
+    const char *value = line + length + strspn(line + length, INI_BLANKS);
     value += *value == '=';
     VEC_PUSH(importer->current.properties,
-             (struct property){arena_substring(arena, line, length), value + strspn(value, BLANKS),
+             (struct property){arena_substring(arena, line, length),
+                               value + strspn(value, INI_BLANKS),
                                is_list && !starts_with(line, "label"), false});
     return true;
 }

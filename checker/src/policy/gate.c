@@ -123,7 +123,8 @@ static void check_drift(struct gate *gate, const struct target *target)
     // Any other drift changes the layout file as a matter of course, and so does seeing more than
     // the abigate that wrote it.
     if (target->layout_path && !section->comparison.findings.count && baseline &&
-        !(target->model->layouts.measured & ~baseline->layouts.measured))
+        !(target->model->layouts.measured & ~baseline->layouts.measured &
+          (MEASURED_CXX | MEASURED_FORTRAN)))
         check_layout_file(gate, target, section);
 
     gate_judge(gate, section);
