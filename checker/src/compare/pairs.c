@@ -24,7 +24,7 @@ static void compare_tags(struct differ *differ, uint32_t number)
     const struct pair *pair = pair_at(differ, number);
     const struct type *older = type_at(differ->older.table, pair->old_type);
     const struct type *newer = type_at(differ->newer.table, pair->new_type);
-    bool was_misspelled = lacks_cxx(differ) && has_own_name(newer) && strpbrk(newer->name, ":<");
+    bool was_misspelled = is_misspelled_by_format_1(differ, older, newer);
     if (has_own_name(older) && !was_misspelled &&
         (!has_own_name(newer) || !may_be_same_name(older->name, newer->name) ||
          older->kind != newer->kind))

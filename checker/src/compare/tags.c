@@ -65,6 +65,13 @@ bool may_be_same_name(const char *a, const char *b)
            strchr("(<'\\", a[at]) || strchr("(<'\\", b[at]);
 }
 
+bool is_misspelled_by_format_1(const struct differ *differ, const struct type *older,
+                               const struct type *newer)
+{
+    return lacks_cxx(differ) && has_own_name(older) && has_own_name(newer) &&
+           (strpbrk(newer->name, ":<") || strchr(older->name, ' '));
+}
+
 static bool is_standard(const struct type *type)
 {
     return type->flags & FLAG_STANDARD ||
@@ -92,7 +99,7 @@ bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const st
 {
     if (!has_own_name(older) || !has_own_name(newer) || may_be_same_name(older->name, newer->name))
         return false;
-    if (lacks_cxx(differ) && strpbrk(newer->name, ":<"))
+    if (is_misspelled_by_format_1(differ, older, newer))
         return false;
     if (is_standard(older) || is_standard(newer))
         return true;

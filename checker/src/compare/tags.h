@@ -15,6 +15,10 @@ bool is_derivable(const struct differ *differ, const struct type *older);
 // Whether the names are equal, or may be two compilers' spellings of one instance of a template.
 bool may_be_same_name(const char *a, const char *b);
 
+// It has each compiler's own spelling of a C++ name, and not every scope.
+bool is_misspelled_by_format_1(const struct differ *differ, const struct type *older,
+                               const struct type *newer);
+
 // Whether two tags of different names are two types, rather than one that was renamed.
 bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *older,
                        const struct type *newer);
