@@ -20,9 +20,16 @@ void outline_deinit(struct outline *outline)
     arena_deinit(&outline->arena);
 }
 
+static bool is_access_label(const struct token *token)
+{
+    return token->name && is_mark(token + 1, ":") && !is_mark_pair(token + 1, "::") &&
+           is_one_of(token, " public protected private ");
+}
+
+// A label too, so that a misread member cannot make what follows it seem private.
 static bool ends_declaration(const struct token *token)
 {
-    return token->kind == TOKEN_END || is_mark(token, ";}");
+    return token->kind == TOKEN_END || is_mark(token, ";}") || is_access_label(token);
 }
 
 // Past the `>` that closes the `<` there. If none does, it was a comparison.
@@ -329,7 +336,7 @@ static void read_scope(struct walker *walker, size_t at, size_t end, struct scop
     while (at < end) {
         const struct token *token = &walker->tokens[at];
         size_t next = read_namespace(walker, scope, at);
-        if (is_one_of(token, " public protected private ") && is_mark(token + 1, ":")) {
+        if (is_access_label(token)) {
             scope.is_private = is_one_of(token, " private ");
             next = at + 2;
         } else if (is_one_of(token, " extern ") && token[1].kind == TOKEN_STRING) {

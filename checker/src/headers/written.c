@@ -60,7 +60,8 @@ static size_t find_brace(const token_list *expanded, size_t at, const token_list
     return NOWHERE;
 }
 
-// False if the braces were not a pair after all.
+// False if the braces were not a pair after all, or if it uses a macro that is gone by the end, and
+// whose change would have no finding of its own.
 static bool copy_written(const struct token *expanded, const struct token *expanded_end,
                          const struct token *first, const struct token *last, token_list *block)
 {
@@ -76,6 +77,8 @@ static bool copy_written(const struct token *expanded, const struct token *expan
     size_t depth = 0;
     FOR_EACH (token, *block) {
         depth += is_mark(token, "{") - is_mark(token, "}");
+        if (token->name && token->name->macro_was_public && !token->name->definition)
+            return false;
         if (!depth)
             return token == &VEC_LAST(*block);
     }

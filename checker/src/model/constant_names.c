@@ -24,6 +24,7 @@ enum pattern {
     AGREED,
     BUILD_FACT,
     NUMBERED_FACT,
+    DATED_TEXT,
     FOLDER_NAME,
     RENDEZVOUS_NAME,
     INSTALL_PATH,
@@ -66,11 +67,15 @@ static const char *const patterns[CONSTANT_PATTERN_COUNT] = {
          "TWEAK|NAME|TYPE))"
          "(_(STR|STRING))?$"),
     [NUMBERED_FACT] = ("(VERSION|VERSTR|(^|_)(VERS?|RELEASE|REVISION|REV|COMMIT|DATE|DATETIME|"
-                       "TIMESTAMP|BUILD|BANNER|IDENT))(_?(" AS_TEXT "|INFO|TIME))*$"),
+                       "TIMESTAMP|BUILD|BANNER|IDENT|USER_?AGENT))(_?(" AS_TEXT "|INFO|TIME))*$"),
+    // "libx 2.4.3", "2022-12-11" or "Dec 11 2022", whatever its name. Not an OID or an IP address.
+    [DATED_TEXT] = ("[a-z][ /-]v?[0-9]+\\.[0-9]+\\.[0-9]+[^.0-9]|20[0-9]{2}-[01][0-9]-[0-3][0-9]|"
+                    "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* [ 0-9,]*20[0-9]{2}"),
     [FOLDER_NAME] = "(DIRS?|DIRECTORY|FOLDER|PREFIX|PATH|ROOT|HOME)(_|$)",
     [RENDEZVOUS_NAME] =
         "(SOCK|SOCKET|PIPE|FIFO|LOCK|SHM|URL|URI|DBUS|BUS|OBJECT|ENDPOINT|ROUTE)(_|$)",
-    [INSTALL_PATH] = "^\"/(usr|opt|home|root|build|builddir|etc|nix|gnu|lib|lib64|snap)[/\"]",
+    [INSTALL_PATH] = ("^\"/(usr|opt|home|root|builddir|nix|gnu|snap)[/\"]|"
+                      "/(bin|sbin|etc|lib|lib64|libexec|share|include|src|build)[/\"]"),
     [FIXED_PATH] = "^\"/((dev|proc|sys|run|var/run|org|com|net|io|api|v[0-9]+)[/\"]|\")",
 };
 
@@ -220,9 +225,8 @@ bool is_agreed_name(struct constant_names *names, const char *name)
 
 static bool is_build_path(struct constant_names *names, const char *name, const char *text)
 {
-    return !matches(names, RENDEZVOUS_NAME, name) &&
-           (matches(names, INSTALL_PATH, text) ||
-            (matches(names, FOLDER_NAME, name) && !matches(names, FIXED_PATH, text)));
+    return !matches(names, RENDEZVOUS_NAME, name) && !matches(names, FIXED_PATH, text) &&
+           (matches(names, INSTALL_PATH, text) || matches(names, FOLDER_NAME, name));
 }
 
 bool describes_release(struct constant_names *names, const char *name, const char *text)
@@ -235,6 +239,8 @@ bool describes_release(struct constant_names *names, const char *name, const cha
     // X_BUILD_DATE is a key if it is "build-date".
     if (!has_digit && strcasestr(text, last_word ? last_word + 1 : name))
         return false;
+    if (has_digit && *text == '"' && matches(names, DATED_TEXT, text) && !strstr(text, "://"))
+        return !matches(names, AGREED, name) && !matches(names, SELECTOR, name);
     const char *prefix = before(names, BUILD_FACT, name);
     if (!prefix && has_digit)
         prefix = before(names, NUMBERED_FACT, name);

@@ -8,7 +8,7 @@
 #include "util/map.h"
 #include "util/text.h"
 
-enum { CONSTANT_PATTERN_COUNT = 16 };
+enum { CONSTANT_PATTERN_COUNT = 17 };
 
 // A zeroed one is ready for use.
 struct constant_names {
