@@ -2,6 +2,13 @@
 
 enum trait { TRAIT_FINAL = 1, TRAIT_ABSTRACT = 2, TRAIT_ALIGNMENT = 4 };
 
+static size_t next_semicolon(const token_list *tokens, size_t at)
+{
+    while (tokens->items[at].kind != TOKEN_END && !is_mark(&tokens->items[at], ";"))
+        at = token_after(tokens, at);
+    return at;
+}
+
 // Without attributes, linkage, labels and default arguments, which a typedef cannot have.
 static void spell_for_typedef(text_buffer *out, const token_list *tokens, struct token_range range)
 {
@@ -33,9 +40,7 @@ static const char *declare_type(struct probe *probe, const struct entity *entity
 static void ask_by_signature(struct probe *probe, const token_list *tokens,
                              const struct entity *function, enum question question)
 {
-    size_t end = function->parameters;
-    while (tokens->items[end].kind != TOKEN_END && !is_mark(&tokens->items[end], ";"))
-        end = token_after(tokens, end);
+    size_t end = next_semicolon(tokens, function->parameters);
     AUTO_VEC text_buffer type = {0}, address = {0};
     spell_for_typedef(&type, tokens, (struct token_range){function->start, function->name_at});
     text_printf(&type, " (*const abigate_type_%zu)", probe->items.count);
@@ -49,14 +54,28 @@ static void ask_by_signature(struct probe *probe, const token_list *tokens,
 
 static void ask_instance(struct probe *probe, const token_list *tokens, const struct entity *class)
 {
-    size_t end = class->name_at;
-    while (tokens->items[end].kind != TOKEN_END && !is_mark(&tokens->items[end], ";"))
-        end = token_after(tokens, end);
+    size_t end = next_semicolon(tokens, class->name_at);
     AUTO_VEC text_buffer type = {0};
     tokens_spell(tokens, (struct token_range){class->name_at, end}, &type);
     text_printf(&type, " *abigate_type_%zu", probe->items.count);
     size_t index = probe_add_data(probe, ASK_INSTANCE, "", "0");
     probe->items.items[index].variable_type = declare_type(probe, class, index, type.items);
+}
+
+// Whether a derived class would use its tail padding. A default member initialiser is enough for
+// that, and debug information does not show one.
+static void ask_tail(struct probe *probe, const char *type)
+{
+    struct arena *arena = &probe->arena;
+    const char *heir = arena_printf(arena, "abigate_heir_%zu", probe->items.count);
+    probe_add_data(probe, ASK_TAIL, "const bool",
+                   arena_printf(arena, "sizeof(%s<%s>) == sizeof(%s)", heir, type, type));
+    VEC_LAST(probe->items).preamble =
+        arena_printf(arena,
+                     "template <class T, bool = __is_final(T) || __is_union(T) || __is_empty(T)> "
+                     "struct %s : T { char c; }; "
+                     "template <class T> struct %s<T, true> { char c[sizeof(T) + 1]; };",
+                     heir, heir);
 }
 
 static void ask_class(struct probe *probe, const token_list *tokens, const struct entity *class)
@@ -70,6 +89,7 @@ static void ask_class(struct probe *probe, const token_list *tokens, const struc
         arena_printf(&probe->arena,
                      "__is_final(%s) * %d + __is_abstract(%s) * %d + alignof(%s) * %dULL", type,
                      TRAIT_FINAL, type, TRAIT_ABSTRACT, type, TRAIT_ALIGNMENT));
+    ask_tail(probe, type);
 }
 
 // clang leaves out an alias, and an enum in a class, unless something has its type.
@@ -115,13 +135,14 @@ void ask_cxx_declarations(struct probe *probe, const struct header_source *sourc
     }
 }
 
-static void take_traits(struct type_table *table, type_id id, uint64_t traits)
+static void take_traits(struct type_table *table, type_id id, uint64_t traits, bool reuses_tail)
 {
     set_alignment(table, id, (uint32_t)(traits / TRAIT_ALIGNMENT));
     id = without_aliases(table, id);
     struct type class = *type_at(table, id);
     class.flags |=
         (traits & TRAIT_FINAL ? FLAG_SEALED : 0) | (traits & TRAIT_ABSTRACT ? FLAG_ABSTRACT : 0);
+    class.flags |= reuses_tail ? FLAG_REUSES_TAIL : 0;
     if (is_complete_record(&class))
         types_define(table, id, &class);
 }
@@ -145,11 +166,12 @@ void take_cxx_declarations(struct probe *probe, struct part *part)
 {
     CLEANUP(name_map_deinit) struct name_map added = {0};
     FOR_EACH (item, probe->items) {
-        struct constant traits;
+        struct constant traits, tail;
         if (item->question == ASK_SYMBOL && item->answer)
             take_symbol(item, part, &added);
         else if (item->question == ASK_CLASS && item->answer &&
                  probe_data(probe, part, item + 1, &traits))
-            take_traits(&part->table, probe_type(part, item), traits.value);
+            take_traits(&part->table, probe_type(part, item), traits.value,
+                        probe_data(probe, part, item + 2, &tail) && tail.value);
     }
 }

@@ -13,8 +13,9 @@ enum question {
     ASK_ALIGNMENT,
     ASK_CONSTANT,
     ASK_CONVENTION,
-    ASK_CLASS, // followed by an ASK_TRAITS
+    ASK_CLASS, // followed by an ASK_TRAITS and an ASK_TAIL
     ASK_TRAITS,
+    ASK_TAIL,
     ASK_INSTANCE, // of a template, which the headers declare extern
 };
 
