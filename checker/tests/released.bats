@@ -14,8 +14,8 @@ setup() {
 
 @test "unchanged libraries pass the released baselines, and accept upgrades those" {
     run -0 abigate check
-    says "C++ symbol(s) were checked by name"
-    says "Fortran symbol(s) were checked by name"
+    says "C++ is checked by name"
+    says "Fortran is checked by name"
     for target in paint heat; do
         run -0 abigate diff "abi-baselines/$target.abi" "lib$target.so" --fail-on any
     done
@@ -25,7 +25,7 @@ setup() {
     abigate accept
     [ "$(head -qn 1 abi-baselines/*.abi | sort -u)" = "abigate-baseline 2" ]
     run -0 abigate check
-    never_says "were checked by name"
+    never_says "is checked by name"
 }
 
 @test "what the released baselines and waivers did hold still counts" {

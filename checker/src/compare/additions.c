@@ -49,11 +49,20 @@ static void report_inserted(struct record_diff *diff, const struct field *newer,
     diff->size_is_reported = true;
 }
 
+// Headers know of default member initialisers, which the library's debug information lacks.
+static uint64_t old_data_size(const struct record_diff *diff)
+{
+    const struct type *declared = declared_record(&diff->differ->older, diff->older);
+    return declared && declared->size == diff->older->size
+               ? MIN(declared->data_size, diff->older->data_size)
+               : diff->older->data_size;
+}
+
 static bool lends_tail(const struct record_diff *diff)
 {
-    const struct type *older = diff->older;
-    return older->data_size < older->size && !(older->flags & FLAG_PARTLY_KNOWN) &&
-           diff->differ->older.part->measured & MEASURED_CXX && is_derivable(diff->differ, older);
+    return old_data_size(diff) < diff->older->size && !(diff->older->flags & FLAG_PARTLY_KNOWN) &&
+           diff->differ->older.part->measured & MEASURED_CXX &&
+           is_derivable(diff->differ, diff->older);
 }
 
 void report_added(struct record_diff *diff)
@@ -89,7 +98,7 @@ void report_added(struct record_diff *diff)
         else if (diff->older->size != diff->newer->size &&
                  old_end > (int64_t)(8 * diff->older->size))
             diff->has_appended = true;
-        else if (lends_tail(diff) && old_end > (int64_t)(8 * diff->older->data_size))
+        else if (lends_tail(diff) && old_end > (int64_t)(8 * old_data_size(diff)))
             report_field(diff, RULE_TAIL_PADDING_USED, NULL, newer);
         else if (newer->alternative &&
                  !map_get(&known_alternatives, (uintptr_t)(newer->alternative)) &&

@@ -44,9 +44,7 @@ static bool may_lose_type(const struct coverage_count *count, const struct symbo
                        part_find_symbol(differ->older.headers, older->name) &&
                        part_find_symbol(differ->newer.headers, older->name);
     return is_declared || newer->is_internal || mangled_kind_of(older->name) != MANGLED_ORDINARY ||
-           matches_any(&differ->patterns->untyped_symbols, older->name) ||
-           matches_any(&differ->patterns->untyped_symbols,
-                       source_name_of(differ->arena, older->name));
+           symbol_matches(&differ->patterns->untyped_symbols, older->name);
 }
 
 static bool predates(const struct differ *differ, enum language language)
@@ -72,7 +70,8 @@ void count_symbol(struct coverage_count *count, const struct symbol *older,
     struct comparison *out = count->differ->out;
     enum coverage before = older->coverage, after = newer ? newer->coverage : before;
     // Format 1 never asked these for a type, so a build that passed it without one still does.
-    bool was_never_typed = count->differ->older.part->is_format_1 && before == COVERAGE_NAME_ONLY && symbol_language(older->name) != LANGUAGE_C;
+    bool was_never_typed = count->differ->older.part->is_format_1 && before == COVERAGE_NAME_ONLY &&
+                           symbol_language(older->name) != LANGUAGE_C;
     if (count->options->symbols_only || (was_never_typed && after == COVERAGE_LOST)) {
         out->checked_by_name++;
     } else if (before == COVERAGE_LOST || after == COVERAGE_LOST) {
@@ -147,10 +146,11 @@ void coverage_finish(struct coverage_count *count)
     note_undefined_classes(differ);
     for (enum language language = LANGUAGE_CXX; language <= LANGUAGE_FORTRAN; language++)
         if (count->before_their_language[language])
-            VEC_PUSH(out->limits, arena_printf(&out->arena,
-                                               "%zu %s symbol(s) were checked by name: the old "
-                                               "baseline is of format 1, which lacks "
-                                               "their types. `accept`, or a new dump, upgrades it",
-                                               count->before_their_language[language],
-                                               language == LANGUAGE_CXX ? "C++" : "Fortran"));
+            VEC_PUSH(out->limits,
+                     arena_printf(
+                         &out->arena,
+                         "%s is checked by name (%zu of the symbols): the old baseline is of "
+                         "format 1, which lacks its types. `accept`, or a new dump, upgrades it",
+                         language == LANGUAGE_CXX ? "C++" : "Fortran",
+                         count->before_their_language[language]));
 }

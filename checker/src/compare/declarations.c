@@ -49,7 +49,7 @@ static void compare_declared_symbol(struct differ *differ, const struct model_pa
                         symbol_kind_name(older->kind), NULL);
         return;
     }
-    const char *subject = exported ? spell_symbol(differ->arena, exported) : older->name;
+    const char *subject = symbol_subject(differ, exported ? exported : older);
     uint32_t start = add_start(differ, subject, newer->name, true);
     if (older->kind != newer->kind)
         report_at(differ, (struct site){.pair = start}, RULE_SYMBOL_KIND_CHANGED,

@@ -33,7 +33,7 @@ static bool is_public(const struct export_diff *diff, const struct model *model,
     if (!diff->models->options->uses_symbol && is_private_symbol(diff->differ.patterns, symbol))
         return false;
     return symbol_is_public(model, symbol) ||
-           (!symbol->provider && matches_any(&diff->differ.patterns->symbols, symbol->name));
+           (!symbol->provider && symbol_matches(&diff->differ.patterns->symbols, symbol->name));
 }
 
 static bool defines_version(const struct part *exports, const char *version)
@@ -218,8 +218,7 @@ static void compare_class_data(struct export_diff *diff, uint32_t start, const s
         report_resized(diff, older, newer, false);
 }
 
-// The variants of a constructor, and a method and its thunks, share their findings.
-static const char *subject_of(struct differ *differ, const struct symbol *symbol)
+const char *symbol_subject(struct differ *differ, const struct symbol *symbol)
 {
     if (symbol_language(symbol->name) == LANGUAGE_C)
         return spell_symbol(differ->arena, symbol);
@@ -266,7 +265,7 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *older,
         report_resized(diff, older, newer, typed);
     if (!typed)
         return;
-    uint32_t start = add_start(differ, subject_of(differ, older), newer->name, true);
+    uint32_t start = add_start(differ, symbol_subject(differ, older), newer->name, true);
     pair_at(differ, start)->under_declaration = declared;
     if (of_class) {
         compare_class_data(diff, start, older, newer);

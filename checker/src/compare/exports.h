@@ -15,6 +15,10 @@ const struct symbol *find_successor(const struct part *exports, const struct sym
 
 void compare_exports(struct model_pair *models, struct comparison *out);
 
+// What findings about its type call it. The variants of a constructor share theirs, and so do a
+// method and its thunks.
+const char *symbol_subject(struct differ *differ, const struct symbol *symbol);
+
 struct symbol_pair {
     const struct symbol *older, *newer;
 };

@@ -64,11 +64,11 @@ void mangled_index_finish(struct mangled_index *index)
     struct comparison *out = index->differ->out;
     if (index->dropped_instances)
         VEC_PUSH(out->limits,
-                 arena_printf(&out->arena,
-                              "%zu instance(s) of templates went, of which programs have their own "
-                              "unless a header "
-                              "says `extern template`; dump both builds with --header to be sure",
-                              index->dropped_instances));
+                 arena_printf(
+                     &out->arena,
+                     "instances of templates went (%zu), of which programs have their own unless a "
+                     "header says `extern template`; dump both builds with --header to be sure",
+                     index->dropped_instances));
     name_map_deinit(&index->by_name);
     name_map_deinit(&index->by_signature);
     name_map_deinit(&index->by_target);

@@ -279,3 +279,22 @@ const char *source_name_of(struct arena *arena, const char *symbol)
     const char *name = symbol_language(symbol) == LANGUAGE_C ? NULL : demangle(arena, symbol);
     return name ? name : symbol;
 }
+
+const char *without_parameters(struct arena *arena, const char *name)
+{
+    struct qualified_name split = name_split(name);
+    return arena_substring(arena, name, (size_t)(split.last - name) + split.stem_length);
+}
+
+bool symbol_matches(const string_list *globs, const char *symbol)
+{
+    if (matches_any(globs, symbol))
+        return true;
+    if (!globs->count || symbol_language(symbol) == LANGUAGE_C)
+        return false;
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    const char *source_name = source_name_of(&arena, symbol),
+               *canonical = canonical_name(&arena, source_name);
+    return matches_any(globs, source_name) || matches_any(globs, canonical) ||
+           matches_any(globs, without_parameters(&arena, canonical));
+}

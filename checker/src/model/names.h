@@ -42,3 +42,8 @@ const char *demangle(struct arena *arena, const char *symbol);
 const char *demangle_without_parameters(struct arena *arena, const char *symbol);
 // As demangle, or else the symbol itself.
 const char *source_name_of(struct arena *arena, const char *symbol);
+
+// "ns::Box<int>::get" for "ns::Box<int>::get<long>(int) const".
+const char *without_parameters(struct arena *arena, const char *name);
+// By its mangled name, its source name, or that without parameters.
+bool symbol_matches(const string_list *globs, const char *symbol);

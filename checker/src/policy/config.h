@@ -8,15 +8,7 @@
 #define DEFAULT_CONFIG "abigate.ini"
 #define DEFAULT_BASELINES "abi-baselines"
 
-enum topic {
-    TOPIC_MANGLED_EXPORT,
-    TOPIC_EXPORT,
-    TOPIC_TYPE,
-    TOPIC_MEMBER,
-    TOPIC_ENUMERATOR,
-    TOPIC_MACRO,
-    TOPIC_COUNT
-};
+enum topic { TOPIC_EXPORT, TOPIC_TYPE, TOPIC_MEMBER, TOPIC_ENUMERATOR, TOPIC_MACRO, TOPIC_COUNT };
 
 // A list of globs in [public].
 struct public_key {

@@ -52,12 +52,6 @@ const char *normal_subject(struct arena *arena, const char *text)
                         text + length);
 }
 
-const char *without_parameters(struct arena *arena, const char *name)
-{
-    struct qualified_name split = name_split(name);
-    return arena_substring(arena, name, (size_t)(split.last - name) + split.stem_length);
-}
-
 static void add_spelling(string_list *spellings, const char *text)
 {
     FOR_EACH (known, *spellings)

@@ -10,8 +10,5 @@ const char *readable_name(struct arena *arena, const char *text);
 // are.
 const char *normal_subject(struct arena *arena, const char *text);
 
-// "ns::Box<int>::get" for "ns::Box<int>::get<long>(int) const".
-const char *without_parameters(struct arena *arena, const char *name);
-
 // Appends the distinct texts that a glob, or its normal_subject, may match to mean the subject.
 void subject_spellings(struct arena *arena, const char *subject, string_list *spellings);

@@ -39,7 +39,6 @@ static void see_type(struct search *search, const struct type_table *table, type
 
 static void see_export(struct search *search, const struct symbol *symbol)
 {
-    see(search, TOPIC_MANGLED_EXPORT, symbol->name);
     see(search, TOPIC_EXPORT, symbol->name);
     if (!search->open[TOPIC_EXPORT])
         return;
@@ -55,7 +54,6 @@ static void see_export(struct search *search, const struct symbol *symbol)
 
 static void see_model(struct search *search, const struct model *model)
 {
-    search->was_seen[TOPIC_MANGLED_EXPORT] |= model->exports.present;
     search->was_seen[TOPIC_EXPORT] |= model->exports.present;
     FOR_EACH (symbol, model->exports.symbols)
         see_export(search, symbol);
@@ -72,7 +70,7 @@ static void see_model(struct search *search, const struct model *model)
 static void note_list(const struct config *config, struct search *search, uint32_t list,
                       struct section *section)
 {
-    static const char *const nouns[TOPIC_COUNT] = {"export", "export", "public type",
+    static const char *const nouns[TOPIC_COUNT] = {"export", "public type",
                                                    "member of a public type", "enumerator"};
     const string_list *globs = public_globs(&config->patterns, &public_keys[list]);
     AUTO_VEC text_buffer names = {0};
