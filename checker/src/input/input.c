@@ -57,7 +57,7 @@ static bool read_exports(const struct input *input, const struct elf_file *file,
                     input->path);
     FOR_EACH (symbol, exports->symbols)
         symbol->forced_public =
-            (input->patterns && matches_any(&input->patterns->symbols, symbol->name)) ||
+            (input->patterns && symbol_matches(&input->patterns->symbols, symbol->name)) ||
             (input->public_names && name_map_get(input->public_names, symbol->name));
     return part_finish(exports, &file->architecture, error) || FAIL_IN(error, "%s", file->path);
 }
