@@ -52,7 +52,7 @@ const struct scalar *pick_scalar(struct generator *generator)
 
 const struct scalar *other_sign(const struct scalar *scalar)
 {
-    return scalar->class == SIGNED ? scalar + 1 : scalar - 1;
+    return scalar->kind == SIGNED ? scalar + 1 : scalar - 1;
 }
 
 unsigned add_node(struct library *library, unsigned parent, struct node node)
@@ -70,7 +70,7 @@ unsigned add_scalar(struct generator *generator, struct library *library, unsign
 
 void make_bit_field(struct generator *generator, struct node *node)
 {
-    if (node->scalar->class != ENUMERATED || node->use == MEMBER_UNNAMED)
+    if (node->scalar->kind != ENUMERATED || node->use == MEMBER_UNNAMED)
         node->scalar = &scalars[pick(generator, BIT_FIELD_TYPES)];
     unsigned bits = node->scalar->bits;
     node->width = pick(generator, 3) ? 2 + pick(generator, 6) : bits >> pick(generator, 2);

@@ -56,7 +56,7 @@ static bool change_scalar(const struct trial *trial)
         return false;
     trial->node->scalar = pick_scalar(trial->generator);
     trial->old_node->fits_either_sign = trial->node->fits_either_sign =
-        trial->node->scalar->class <= ENUMERATED &&
+        trial->node->scalar->kind <= ENUMERATED &&
         trial->node->scalar->bits >= trial->old_node->scalar->bits;
     return trial->node->scalar != trial->old_node->scalar;
 }
@@ -64,9 +64,9 @@ static bool change_scalar(const struct trial *trial)
 static bool change_sign(const struct trial *trial)
 {
     struct node *node = trial->node;
-    if (!is_used_scalar(trial) || node->scalar->class > UNSIGNED)
+    if (!is_used_scalar(trial) || node->scalar->kind > UNSIGNED)
         return false;
-    // On a 32-bit target, a long of 32 bits is a whole one, and on the others it is a bit-field.
+    // A bit-field that is as wide as its type counts as a whole integer.
     trial->old_node->fits_either_sign = node->fits_either_sign =
         !node->width || node->width == node->scalar->bits;
     node->scalar = other_sign(node->scalar);
@@ -220,7 +220,7 @@ static bool respell(const struct trial *trial)
 static bool change_enum(const struct trial *trial)
 {
     trial->library->enum_shape = 1 + pick(trial->generator, ENUM_SHAPES - 1);
-    return is_used_scalar(trial) && trial->node->scalar->class == ENUMERATED;
+    return is_used_scalar(trial) && trial->node->scalar->kind == ENUMERATED;
 }
 
 static bool add_parameter(const struct trial *trial)
@@ -235,7 +235,7 @@ static bool remove_parameter(const struct trial *trial)
 
 static bool is_integer_value(const struct node *node)
 {
-    return node->form == FORM_SCALAR && node->scalar->class <= ENUMERATED;
+    return node->form == FORM_SCALAR && node->scalar->kind <= ENUMERATED;
 }
 
 // Two parameters of one type, or of two that stand for each other, swap only in meaning.

@@ -6,7 +6,7 @@
 
 #include "util/text.h"
 
-enum scalar_class {
+enum scalar_kind {
     SIGNED,
     UNSIGNED,
     PLAIN_CHAR,
@@ -20,7 +20,7 @@ enum scalar_class {
 
 struct scalar {
     const char *name;
-    enum scalar_class class;
+    enum scalar_kind kind;
     unsigned bits; // of an integer, on every target
     unsigned weight;
 };

@@ -27,6 +27,8 @@ static int run_pairs(int (*const *pairs)(void), unsigned count)
         int status = 1;
         pid_t child = fork();
         if (!child) {
+            // With a damaged stack it may come back to this loop, and must not answer then.
+            close(1);
             for (unsigned j = 0; j < sizeof signals / sizeof *signals; j++)
                 signal(signals[j], give_up);
             setrlimit(RLIMIT_CPU, &seconds);

@@ -99,15 +99,15 @@ static const char *value_of(struct writer *writer, const struct node *node, uint
     const struct scalar *scalar = node->old_scalar ? node->old_scalar : node->scalar;
     uint64_t hash = hash_mix(hash_mix(salt, (uint64_t)(node - writer->library->nodes)), 1);
     unsigned bits = node->old_width ? node->old_width : scalar->bits > 64 ? 64 : scalar->bits;
-    if (scalar->class == ENUMERATED || scalar->class == BOOLEAN)
-        return scalar->class == BOOLEAN ? "1" : "@three";
-    if (scalar->class > ENUMERATED)
-        return FORMAT(writer, scalar->class == REAL ? "%u.5f" : "%u", (unsigned)(hash % 30000 + 1));
+    if (scalar->kind == ENUMERATED || scalar->kind == BOOLEAN)
+        return scalar->kind == BOOLEAN ? "1" : "@three";
+    if (scalar->kind > ENUMERATED)
+        return FORMAT(writer, scalar->kind == REAL ? "%u.5f" : "%u", (unsigned)(hash % 30000 + 1));
     uint64_t top = 1ULL << (bits - 1), low = hash & (top - 1);
-    if (node->fits_either_sign || scalar->class == PLAIN_CHAR)
+    if (node->fits_either_sign || scalar->kind == PLAIN_CHAR)
         return FORMAT(writer, "%" PRIu64 "LL", low | top >> 1);
-    return scalar->class == SIGNED ? FORMAT(writer, "(-%" PRIu64 "LL - 1)", low | top >> 1)
-                                   : FORMAT(writer, "%" PRIu64 "ULL", low | top);
+    return scalar->kind == SIGNED ? FORMAT(writer, "(-%" PRIu64 "LL - 1)", low | top >> 1)
+                                  : FORMAT(writer, "%" PRIu64 "ULL", low | top);
 }
 
 enum action {
@@ -120,16 +120,16 @@ static void write_leaf(struct writer *writer, enum action action, const struct n
                        const char *place, uint64_t salt)
 {
     const char *value = value_of(writer, node, salt);
-    enum scalar_class class = node->scalar->class;
-    if (class == POINTER)
+    enum scalar_kind kind = node->scalar->kind;
+    if (kind == POINTER)
         value = FORMAT(writer, "(void *)(long)%s", value);
-    const char *first = class == VECTOR    ? FORMAT(writer, "%s[0]", place)
-                        : class == COMPLEX ? FORMAT(writer, "__real__ %s", place)
-                                           : place;
-    const char *last = class == VECTOR
+    const char *first = kind == VECTOR    ? FORMAT(writer, "%s[0]", place)
+                        : kind == COMPLEX ? FORMAT(writer, "__real__ %s", place)
+                                          : place;
+    const char *last = kind == VECTOR
                            ? FORMAT(writer, "%s[sizeof %s / sizeof %s - 1]", place, place, first)
-                       : class == COMPLEX ? FORMAT(writer, "__imag__ %s", place)
-                                          : NULL;
+                       : kind == COMPLEX ? FORMAT(writer, "__imag__ %s", place)
+                                         : NULL;
     if (action == SET && last)
         PUT(writer, " %s = %s; %s = -%s;", first, value, last, value);
     else if (action == SET)

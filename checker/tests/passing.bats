@@ -38,6 +38,15 @@ WIDE='typedef float v __attribute__((vector_size(32))); float first(v x) { retur
     says "unnamed bit-fields"
 }
 
+@test "a function without code, whose parameters clang drops, is not checked rather than broken" {
+    local source='void never(int a, char *b) { __builtin_unreachable(); } int get(void) { return 1; }'
+    library old.so "$source"
+    LIBRARY_CC=clang library new.so "$source"
+    run -2 abigate diff old.so new.so
+    says never
+    never_says parameter-count-changed
+}
+
 @test "each processor has the vector registers that gcc gives it" {
     local processor count=0 flags
     echo 'typedef char v8 __attribute__((vector_size(8))), v16 __attribute__((vector_size(16))),

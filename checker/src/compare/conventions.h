@@ -4,8 +4,8 @@
 #include "compare/differ.h"
 
 // Reports a change. Returns what both sides' values are then judged by.
-uint32_t compare_conventions(struct differ *differ, uint32_t pair, const struct type *older,
-                             const struct type *newer);
+uint32_t compare_conventions(struct differ *differ, uint32_t pair, const struct type *old_function,
+                             const struct type *new_function);
 
 // Whether both sides were read with what psabi/convention.h describes.
 static inline bool both_measured_passing(const struct differ *differ)

@@ -4,5 +4,5 @@
 #include "compare/differ.h"
 
 // `convention` is what compare_conventions returned for the function.
-void compare_passing(struct differ *differ, struct site site, uint32_t convention, type_id older,
-                     type_id newer);
+void compare_passing(struct differ *differ, struct site site, uint32_t convention, type_id old_id,
+                     type_id new_id);

@@ -13,10 +13,11 @@ enum { LLE_VIEW_PAIR = 9 };
 static bool enter_old_list(const struct unit *unit, struct cursor *list, uint64_t *start)
 {
     unsigned size = unit->format.address_size;
+    uint64_t selects_base = size < 8 ? (1ULL << 8 * size) - 1 : UINT64_MAX;
     for (uint64_t base = unit->low_pc;;) {
         uint64_t first = read_fixed(list, size), last = read_fixed(list, size);
         *start = base + first;
-        if (first != UINT64_MAX >> (64 - 8 * size))
+        if (first != selects_base)
             return first || last;
         base = last;
     }
@@ -106,6 +107,8 @@ static bool first_location(const struct die *parameter, uint64_t *start, struct 
     const struct unit *unit = parameter->ref.unit;
     bool standard = unit->format.version >= 5;
     struct cursor list = find_list(parameter);
+    if (!list.at || list.overrun)
+        return false;
     if (!(standard                           ? enter_list(unit, &list, start)
           : unit->address_file != unit->file ? enter_old_split_list(unit, &list, start)
                                              : enter_old_list(unit, &list, start)))

@@ -6,16 +6,24 @@
 enum { EIGHTBYTE_LIMIT = 8 };
 
 // In the order in which one overrides another.
-enum class { CLASS_NONE, CLASS_SSEUP, CLASS_SSE, CLASS_X87, CLASS_X87UP, CLASS_INTEGER, CLASS_MEMORY };
+enum eightbyte {
+    CLASS_NONE,
+    CLASS_SSEUP,
+    CLASS_SSE,
+    CLASS_X87,
+    CLASS_X87UP,
+    CLASS_INTEGER,
+    CLASS_MEMORY
+};
 
-static enum class merge(enum class a, enum class b)
+static enum eightbyte merge(enum eightbyte a, enum eightbyte b)
 {
-    enum class most = MAX(a, b);
+    enum eightbyte most = MAX(a, b);
     bool clash = (most == CLASS_X87 || most == CLASS_X87UP) && a != b && a && b;
     return clash ? CLASS_MEMORY : most;
 }
 
-static enum class class_of(const struct leaf *leaf, bool is_first)
+static enum eightbyte class_of(const struct leaf *leaf, bool is_first)
 {
     if (leaf->start % leaf->alignment)
         return CLASS_MEMORY;
@@ -26,7 +34,7 @@ static enum class class_of(const struct leaf *leaf, bool is_first)
     return is_first ? CLASS_SSE : CLASS_SSEUP;
 }
 
-static void classify(const struct value *value, enum class *classes, size_t count)
+static void classify(const struct value *value, enum eightbyte *classes, size_t count)
 {
     FOR_EACH (leaf, value->leaves.all)
         for (size_t i = leaf->start / 64; i < count && 64 * i < leaf->start + leaf->bits; i++)
@@ -48,23 +56,23 @@ static bool has_vector_registers(const struct value *value)
 }
 
 // False if the whole goes in memory.
-static bool add_eightbyte(struct route *route, const struct value *value, const enum class *classes,
-                          size_t index)
+static bool add_eightbyte(struct route *route, const struct value *value,
+                          const enum eightbyte *classes, size_t index)
 {
-    enum class class = classes[index], before = index ? classes[index - 1] : CLASS_NONE;
-    if (class == CLASS_MEMORY || (class == CLASS_X87UP && before != CLASS_X87) ||
-        (class == CLASS_X87 && !value->is_result) ||
-        (value->leaves.size > 16 && class != (index ? CLASS_SSEUP : CLASS_SSE)))
+    enum eightbyte own = classes[index], before = index ? classes[index - 1] : CLASS_NONE;
+    if (own == CLASS_MEMORY || (own == CLASS_X87UP && before != CLASS_X87) ||
+        (own == CLASS_X87 && !value->is_result) ||
+        (value->leaves.size > 16 && own != (index ? CLASS_SSEUP : CLASS_SSE)))
         return false;
     enum register_file x87 =
         value->abi->convention & OPTION_NO_X87_RESULT ? FILE_GENERAL : FILE_X87;
-    if (class == CLASS_X87UP ||
-        (class == CLASS_SSEUP && (before == CLASS_SSE || before == CLASS_SSEUP)))
+    if (own == CLASS_X87UP ||
+        (own == CLASS_SSEUP && (before == CLASS_SSE || before == CLASS_SSEUP)))
         route->pieces[route->count - 1].size += 8;
-    else if (class != CLASS_NONE)
-        route->pieces[route->count++] = (struct piece){class == CLASS_INTEGER ? FILE_GENERAL
-                                                       : class == CLASS_X87   ? x87
-                                                                              : FILE_FLOAT,
+    else if (own != CLASS_NONE)
+        route->pieces[route->count++] = (struct piece){own == CLASS_INTEGER ? FILE_GENERAL
+                                                       : own == CLASS_X87   ? x87
+                                                                            : FILE_FLOAT,
                                                        (uint8_t)(8 * index), 8};
     return true;
 }
@@ -86,7 +94,7 @@ static struct route route_on_win64(const struct value *value)
     const struct leaves *leaves = &value->leaves;
     if (has_integer_size(value))
         return in_registers(is_real_float(value) ? FILE_FLOAT : FILE_GENERAL, 8, 8);
-    if (value->is_result && leaves->size == 16 && !is_record(leaves->type) &&
+    if (value->is_result && leaves->size == 16 && !is_record(leaves->type) && leaves->all.count &&
         leaves->all.items[0].kind != LEAF_FLOAT)
         return in_registers(FILE_FLOAT, 16, 16);
     return not_in_registers(WAY_REFERENCE);
@@ -107,7 +115,7 @@ struct route route_on_x86_64(const struct value *value)
     if (leaves->size > 16 && !has_vector_registers(value))
         return memory;
 
-    enum class classes[EIGHTBYTE_LIMIT] = {CLASS_NONE};
+    enum eightbyte classes[EIGHTBYTE_LIMIT] = {CLASS_NONE};
     size_t count = (leaves->size + 7) / 8;
     classify(value, classes, count);
     struct route route = {.way = WAY_REGISTERS, .is_disputed = leaves->has_empty_array};
@@ -131,8 +139,8 @@ static struct route float_result_on_i386(const struct value *value)
     uint64_t size = value->leaves.size;
     if (value->leaves.all.items[0].format == FORMAT_DECIMAL || convention & OPTION_NO_X87_RESULT)
         return in_registers(FILE_GENERAL, size, 4);
-    return in_registers(convention & OPTION_SSE_ARGUMENTS && size <= 8 ? FILE_FLOAT : FILE_X87, size,
-                        size);
+    return in_registers(convention & OPTION_SSE_ARGUMENTS && size <= 8 ? FILE_FLOAT : FILE_X87,
+                        size, size);
 }
 
 // gcc returns in memory a struct with a member of three bytes, say, whatever its own size.
@@ -166,7 +174,8 @@ struct route route_on_i386(const struct value *value)
     uint32_t convention = value->abi->convention;
     bool is_vector = leaves->type->flags & FLAG_VECTOR;
     if (is_vector && has_vector_registers(value))
-        return in_registers(leaves->size == 8 ? FILE_VECTOR : FILE_FLOAT, leaves->size, leaves->size);
+        return in_registers(leaves->size == 8 ? FILE_VECTOR : FILE_FLOAT, leaves->size,
+                            leaves->size);
     if (value->is_result)
         return result_on_i386(value);
     if (convention & OPTION_SSE_ARGUMENTS && is_one_float(value) && leaves->size <= 8)
@@ -182,6 +191,7 @@ struct route route_on_i386(const struct value *value)
     }
     struct route route = not_in_registers(WAY_STACK);
     FOR_EACH (leaf, leaves->all)
-        route.is_realigned |= is_floating_leaf(leaf) && leaf->bits >= 128 && leaf->format != FORMAT_X87;
+        route.is_realigned |=
+            is_floating_leaf(leaf) && leaf->bits >= 128 && leaf->format != FORMAT_X87;
     return route;
 }
