@@ -44,7 +44,7 @@ abi-measure: build/abigate packages-gate ## Only dump the cells, into build/meas
 abi-stock: build/abigate packages-gate ## Rebuild the baselines of the unpatched releases
 	@ci/gate stock
 
-abi-drill: build/abigate packages ## Break the real source in six ways, and require the right findings
+abi-drill: build/abigate packages ## Break the real source and libraries, and require the right findings
 	@bats --print-output-on-failure ci/drills
 
 cross-check: build/abigate packages build/dwarf-layouts ## Confirm the recorded layouts with three other readers

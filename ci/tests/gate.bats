@@ -49,6 +49,20 @@ setup() {
     [ "$(report .status)" = unchecked ]
 }
 
+@test "gate: the promise covers mpif.h's parameters and mpi.h in C++, and says which libraries it left out" {
+    run -0 gate check CELLS=5.0.7-plain
+    [[ $output == *"also holds for: mpi.h-as-c++ mpif.h"*"Left out"*libmpi_cxx*liboshmem* ]]
+    add_patch 5.0.7 ompi/include/mpif-constants.h 's/\(MPI_ANY_TAG=-1\)/(MPI_ANY_TAG=-7)/'
+    run -1 gate check CELLS=5.0.7-plain
+    [[ $output == *"constant-value-changed  MPI_ANY_TAG"*"-1 -> -7"* ]]
+    rm -r "$CORE_FIXES"
+    unset CORE_FIXES
+    add_patch 5.0.7 ompi/include/mpi.h.in 's/^#define MPI_ANY_TAG .*/#ifdef __cplusplus\n#define MPI_ANY_TAG -7\n#else\n&\n#endif/'
+    run -1 gate check CELLS=5.0.7-plain
+    [ "$(report .status)" = pass ]
+    [[ $output == *"constant-value-changed  MPI_ANY_TAG"*"-1 -> -7"* ]]
+}
+
 @test "gate: a pad with no budget in the config is an error" {
     add_patch 5.0.7 ompi/win/win.h 's/^#define PREDEFINED_WIN_PAD.*/&\n#define PREDEFINED_FRESH_PAD 64/'
     run -2 gate check CELLS=5.0.7-plain

@@ -4,7 +4,7 @@ ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 export ABIGATE=${ABIGATE:-$ROOT/build/abigate}
 
 # The caller's settings, as in `make test CELLS=...`, must not change what is tested.
-unset CELLS FULL CROSS HEADERS_ONLY OMPI_SRC BASELINES MEASURED AGAINST MAKEFLAGS
+unset CELLS FULL CROSS HEADERS_ONLY OMPI_SRC BASELINES MEASURED AGAINST BINDINGS BINDINGS_PREFIX MAKEFLAGS
 
 # with_library SCRIPT ARGUMENT...: runs shell code as a script in ci/ would run it.
 with_library() {

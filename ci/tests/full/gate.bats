@@ -18,6 +18,7 @@ copy_pristine() {
 
 @test "gate: the stock baselines are those of the unpatched releases" {
     gate stock BASELINES=stock
+    "$ABIGATE" diff "$ROOT/abi-baselines/v4-bindings" stock/v4-bindings --fail-on any
     for baseline in "$ROOT"/abi-baselines/stock-*.abi; do
         "$ABIGATE" diff "$baseline" "stock/${baseline##*/}" --fail-on any
     done
@@ -46,11 +47,11 @@ copy_pristine() {
     [[ $(failing pad-exceeded .cause) == *"c_big (new, 200 bytes)"* ]]
 }
 
-@test "gate: without its patch, 5.0.7 breaks the v4 promise by 44 functions" {
+@test "gate: without its patches, 5.0.7 breaks the v4 promise by 44 collectives and the C++ callback" {
     add_patch 5.0.7 README.md '1s/$/ /'
     : >"$CORE_FIXES/5.0.7/series"
-    run -1 gate check CELLS=5.0.7-plain FULL=1
-    [ "$(failing symbol-removed '.subjects[]' | wc -w)" -eq 44 ]
+    run -1 gate check CELLS=5.0.7-plain FULL=1 BINDINGS=0
+    [ "$(failing symbol-removed '.subjects[]' | wc -w)" -eq 45 ]
 }
 
 @test "gate: a tree that is configured in place is checked, and left as it was" {
