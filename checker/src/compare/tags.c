@@ -38,8 +38,8 @@ bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct typ
 bool is_derivable(const struct differ *differ, const struct type *older)
 {
     const struct type *declared = declared_record(&differ->older, older);
-    return older->kind == TYPE_STRUCT &&
-           !((older->flags | (declared ? declared->flags : 0)) & (FLAG_SEALED | FLAG_IN_SOURCE));
+    return older->kind == TYPE_STRUCT && !((older->flags | (declared ? declared->flags : 0)) &
+                                           (FLAG_SEALED | FLAG_FINAL | FLAG_IN_SOURCE));
 }
 
 static bool have_one_template(const char *a, const char *b)

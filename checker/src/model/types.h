@@ -91,7 +91,8 @@ enum type_flag {
     FLAG_CLASS = 1 << 16,        // says `class`, which only matters to its spelling
     FLAG_BY_REFERENCE = 1 << 17, // passed as the address of a copy; members pass this on
     FLAG_REUSES_TAIL = 1 << 18,  // not a POD, so derived classes use its tail padding; likewise
-    FLAG_SEALED = 1 << 19,       // no program can derive from it
+    FLAG_SEALED = 1 << 19,       // has only private constructors, or a private destructor
+    FLAG_FINAL = 1 << 25,        // only headers say
     FLAG_ABSTRACT = 1 << 20,     // known to be; gcc does not say
     FLAG_DYNAMIC = 1 << 21,      // has a vtable; derived by part_finish
     FLAG_PARTLY_KNOWN = 1 << 22, // holds a class that is only declared; likewise
