@@ -66,8 +66,9 @@ symbol-in-dependency total libcore.so.1" ]]
     for version in X_1:0 CORE_1:1; do
         shared new/libcore.so.1 "$SUM" "$(versions "${version%:*} { *; };")"
         shared new/libx.so.1 "$F" "$(versions 'X_1 { *; };')" -Wl,--no-as-needed new/libcore.so.1
-        run env LD_LIBRARY_PATH=new ./program
-        (((status != 0) == ${version#*:}))
+        local fails=0
+        LD_LIBRARY_PATH=new ./program || fails=1
+        ((fails == ${version#*:}))
         run "-${version#*:}" abigate diff old/libx.so.1 new/libx.so.1
     done
 
@@ -98,6 +99,21 @@ symbol-in-dependency total libcore.so.1" ]]
     moved "$SUM"
     abigate dump new/libx.so.1 -c config.ini -o new.abi
     run -0 abigate diff old.abi new.abi
+}
+
+@test "a dump records the members of the headers' classes" {
+    echo 'struct box { int a; int get(); virtual ~box(); }; int f();' >api.hpp
+    echo 'int f() { return 0; }' >f.cpp
+    echo 'int box::get() { return a; } box::~box() {}' >box.cpp
+    local build=(g++ -g -fPIC -shared -include api.hpp)
+    mkdir new
+    "${build[@]}" f.cpp box.cpp -o old/libx.so
+    "${build[@]}" box.cpp -Wl,-soname,libcore.so -o new/libcore.so
+    "${build[@]}" f.cpp -Wl,--no-as-needed new/libcore.so -o new/libx.so
+    abigate dump old/libx.so --header api.hpp -o old.abi
+    abigate dump new/libx.so --header api.hpp -o new.abi
+    run -0 abigate diff old.abi new.abi
+    says "and 0 by name only"
 }
 
 @test "what a needed library always had is not this one's" {
@@ -162,7 +178,7 @@ symbol-in-dependency total libcore.so.1" ]]
     echo '{ get; level; };' >with
     local source='int level; int get(void) { return level; }'
     for machine in i686 aarch64 s390x riscv64 powerpc64le; do
-        LIBRARY_CC=$machine-linux-gnu-gcc
+        export LIBRARY_CC=$machine-linux-gnu-gcc
         library old.so "$source"
         library kept.so "$source" -Wl,--dynamic-list=with
         library bound.so "$source" -Wl,--dynamic-list=without

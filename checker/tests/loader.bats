@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Which files `abigate app` takes the loader to load, held against the loader itself.
-# shellcheck disable=SC2016 # the loader expands $ORIGIN
+# shellcheck disable=SC2016,SC2030,SC2031 # the loader expands $ORIGIN; each test has its own path
 
 load helpers
 load app

@@ -120,6 +120,22 @@ full_site() {
     says "soname-changed  3 need libx.so.1"
 }
 
+@test "a plug-in that leaves the library to its host fails only if the symbol is gone" {
+    library site/kept.so 'int f(void); int run(void) { return f(); }'
+    library site/lost.so 'int g(void); int run(void) { return g(); }'
+    run -1 abigate scan site --with new --old old --format json
+    [[ $(statuses) == "fine:pass kept.so:unknown lost.so:fail" ]]
+}
+
+@test "a clash between other libraries is not blamed on the new ones" {
+    shared other/liby.so.1 "$G"
+    user clash 'f() + g()' other/liby.so.1 old/libx.so.1 -Wl,-rpath,"$PWD/other"
+    shared other/liby.so.1 'int g;'
+    run -0 abigate scan site --with new
+    run -1 abigate scan site --with new other
+    says symbol-kind-changed
+}
+
 @test "whatever else lies in the folders does not stop the scan" {
     gcc -x c - -static -o site/static <<<'int main(void) {}'
     gcc -x c - -c -o site/object.o <<<'int v;'

@@ -93,6 +93,8 @@ bool upgrade_init(struct upgrade *upgrade, const string_list *new_operands, stru
         (config && !config_read(config, &upgrade->config, error)) ||
         !add_new_libraries(upgrade, new_operands, error))
         return false;
+    FOR_EACH (given, upgrade->loader.given)
+        VEC_PUSH(upgrade->check.newer, &given->file->linkage);
     upgrade->check.older = &upgrade->older;
     upgrade->check.misses_nothing |= upgrade->loader.has_whole_release;
     return add_old_libraries(upgrade, error);
@@ -109,10 +111,11 @@ void upgrade_deinit(struct upgrade *upgrade)
     map_deinit(&upgrade->typed_numbers);
     map_deinit(&upgrade->change_set_numbers);
     free(upgrade->debug_dirs.items);
+    free(upgrade->check.newer.items);
     free(upgrade->check.undecided.items);
     free(upgrade->typed.items);
     free(upgrade->change_sets.items);
-    free(upgrade->bindings.items);
+    binder_deinit(&upgrade->binder);
 }
 
 static const struct model *typed_model(struct upgrade *upgrade, size_t index,
@@ -186,7 +189,7 @@ static const struct dependency *new_provider(const struct upgrade *upgrade,
 static void list_replacements(const struct upgrade *upgrade, const struct process_image *image,
                               replacement_list *replacements)
 {
-    FOR_EACH (binding, upgrade->bindings) {
+    FOR_EACH (binding, upgrade->binder.bindings) {
         const struct dependency *provider = new_provider(upgrade, image, binding);
         const struct old_library *older =
             provider ? old_release_find(&upgrade->older, binding->import->name, provider->name)
@@ -222,9 +225,8 @@ static void compare_replacement(struct upgrade *upgrade, const struct replacemen
 const char *upgrade_check(struct upgrade *upgrade, const struct process_image *image,
                           struct comparison *comparison)
 {
-    upgrade->bindings.count = 0;
-    bind_imports(image, &upgrade->bindings);
-    check_loading(image, &upgrade->bindings, &upgrade->check, comparison);
+    bind_imports(&upgrade->binder, image);
+    check_loading(image, &upgrade->binder.bindings, &upgrade->check, comparison);
     if (!upgrade->older.libraries.count) {
         VEC_PUSH(comparison->limits,
                  upgrade->check.is_anonymous

@@ -28,7 +28,7 @@ struct upgrade {
     struct map typed_numbers;        // by linkage: 1 + an index in `typed`
     VEC(struct change_set *) change_sets;
     struct map change_set_numbers; // by old and new library
-    binding_list bindings;
+    struct binder binder;
 };
 
 // Follows setting `options`, the result's command, and the loader's and the check's switches. The

@@ -28,18 +28,9 @@ bool is_private_symbol(const struct public_patterns *patterns, const struct symb
     if (!globs || !globs->count)
         return is_private_version(symbol->version);
     CLEANUP(arena_deinit) struct arena arena = {0};
-    const char *name = symbol->name, *source_name = demangle(&arena, name);
-    if (is_private_version(symbol->version) || matches_any(globs, name) ||
-        (symbol->version &&
-         matches_any(globs, arena_printf(&arena, "%s@%s", name, symbol->version))))
-        return true;
-    if (!source_name)
-        return false;
-    source_name = canonical_name(&arena, source_name);
-    struct qualified_name parts = name_split(source_name);
-    size_t without_parameters = (size_t)(parts.last - source_name) + parts.stem_length;
-    return matches_any(globs, source_name) ||
-           matches_any(globs, arena_substring(&arena, source_name, without_parameters));
+    return is_private_version(symbol->version) || symbol_matches(globs, symbol->name) ||
+           (symbol->version &&
+            matches_any(globs, arena_printf(&arena, "%s@%s", symbol->name, symbol->version)));
 }
 
 bool is_compiler_made_constant(const char *name)
@@ -271,7 +262,7 @@ static void note_unmatched(const struct model *model, const struct model *other,
         if (is_private_symbol(patterns, symbol))
             VEC_PUSH(private, symbol->name);
         else if (!symbol_is_public(model, symbol) &&
-                 !(patterns && matches_any(&patterns->symbols, symbol->name)))
+                 !(patterns && symbol_matches(&patterns->symbols, symbol->name)))
             VEC_PUSH(undeclared, symbol->name);
     }
     note_names(&undeclared, "that no header declares", how, out);

@@ -204,6 +204,19 @@ static bool went_with_its_library(const struct checker *checker, const char *sym
     return false;
 }
 
+// A plug-in may count on its host to load a library. That still works if the new one has the
+// symbol.
+static bool is_left_to_host(const struct checker *checker, const struct old_library *old,
+                            const struct dynamic_symbol *import)
+{
+    if (image_dependency(checker->image, old->name))
+        return false;
+    FOR_EACH (library, checker->check->newer)
+        if (linkage_resolve(*library, import))
+            return true;
+    return false;
+}
+
 static void check_unbound(struct checker *checker, const struct binding *binding)
 {
     const struct dynamic_symbol *import = binding->import;
@@ -218,13 +231,23 @@ static void check_unbound(struct checker *checker, const struct binding *binding
     const struct old_library *old = old_release_find(checker->check->older, import->name, NULL);
     if (source ? !source->library : old && went_with_its_library(checker, import->name))
         return;
-    if (!source && !old && checker->check->unknown_provider)
+    if (!source && checker->check->unknown_provider &&
+        (!old || is_left_to_host(checker, old, import)))
         VEC_PUSH(checker->check->undecided, import->name);
     else
         report_import(
             checker, binding,
             (struct change){RULE_SYMBOL_REMOVED, .old_value = symbol_kind_name(import->kind)},
             "uses it, and no library that is loaded defines it");
+}
+
+// The loader lets these faults pass, so among many programs they count only for the new libraries.
+static bool is_at_issue(const struct checker *checker, const struct binding *binding)
+{
+    const struct dependency *importer = image_origin(checker->image, binding->importer);
+    const struct dependency *provider = image_origin(checker->image, binding->provider);
+    return !checker->check->is_anonymous || (importer && is_given(importer)) ||
+           (provider && (is_given(provider) || provider->serves_given));
 }
 
 // A library that was bound to its own object before has not changed.
@@ -251,7 +274,7 @@ static void check_copy(struct checker *checker, const struct binding *binding)
         return;
     } else if (is_given(provider)
                    ? object->self_bound && !was_self_bound(checker, provider, copy->name)
-                   : object->protected) {
+                   : object->protected && is_at_issue(checker, binding)) {
         report_import(checker, binding,
                       (struct change){RULE_OBJECT_BECAME_PROTECTED, .old_value = "default",
                                       .new_value = object->protected ? "protected" : "self-bound"},
@@ -270,7 +293,8 @@ static void check_bound(struct checker *checker, const struct binding *binding)
 {
     enum symbol_kind wanted = binding->import->kind, found = binding->definition->kind;
     bool kinds_known = wanted != SYMBOL_LABEL && found != SYMBOL_LABEL;
-    if (wanted != found && (kinds_known || wanted == SYMBOL_TLS || found == SYMBOL_TLS))
+    if (wanted != found && (kinds_known || wanted == SYMBOL_TLS || found == SYMBOL_TLS) &&
+        is_at_issue(checker, binding))
         report_import(checker, binding,
                       (struct change){RULE_SYMBOL_KIND_CHANGED,
                                       .old_value = symbol_kind_name(wanted),

@@ -14,7 +14,20 @@ struct binding {
 
 typedef VEC(struct binding) binding_list;
 
-void bind_imports(const struct process_image *image, binding_list *bindings);
+struct import_match {
+    uint32_t import, definition; // indexes
+};
+
+// Remembers what each library finds in each other, since most programs share most of them. A zeroed
+// one is ready for use. The libraries must outlive it; the programs need not.
+struct binder {
+    struct map first_matches;         // by importer and provider: 1 + an index in `matches`
+    VEC(struct import_match) matches; // runs, each with an end mark
+    binding_list bindings;            // of the last image
+};
+
+void bind_imports(struct binder *binder, const struct process_image *image);
+void binder_deinit(struct binder *binder);
 
 // A library that programs were built against.
 struct old_library {
@@ -34,8 +47,9 @@ const struct old_library *old_release_find(const struct old_release *release, co
                                            const char *name);
 
 struct loading_check {
-    const struct old_release *older; // which tells where a missing symbol came from
-    bool misses_nothing;             // so a library that is not found is a break
+    const struct old_release *older;   // which tells where a missing symbol came from
+    VEC(const struct linkage *) newer; // the given libraries, loaded or not
+    bool misses_nothing;               // so a library that is not found is a break
     // For findings that many programs share: they do not name the program, and their `path` is the
     // library that is affected, if that is not the program itself.
     bool is_anonymous;

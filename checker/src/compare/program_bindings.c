@@ -1,26 +1,69 @@
 // Which file defines each import, now and in the old release.
 #include "compare/program.h"
 
-static void bind_import(const struct process_image *image, struct binding *binding)
+static const uint32_t end_of_run = UINT32_MAX;
+
+static const struct import_match *matches_between(struct binder *binder,
+                                                  const struct linkage *importer,
+                                                  const struct linkage *provider)
 {
-    FOR_EACH (file, image->scope) {
-        if (binding->import->copied && file == binding->importer)
-            continue;
-        if ((binding->definition = linkage_resolve(file->linkage, binding->import))) {
-            binding->provider = file;
-            return;
+    uint32_t *first = map_slot(&binder->first_matches,
+                               hash_mix(hash_mix(0, (uintptr_t)importer), (uintptr_t)provider));
+    if (!*first) {
+        *first = (uint32_t)binder->matches.count + 1;
+        for (uint32_t i = 0; i < importer->imports.count; i++) {
+            const struct dynamic_symbol *found =
+                linkage_resolve(provider, &importer->imports.items[i]);
+            if (found)
+                VEC_PUSH(binder->matches,
+                         (struct import_match){i, (uint32_t)(found - provider->definitions.items)});
         }
+        VEC_PUSH(binder->matches, (struct import_match){.import = end_of_run});
+    }
+    return &binder->matches.items[*first - 1];
+}
+
+// `bindings` are those of the importer. The first provider to define a symbol keeps it.
+static void bind_to(struct binder *binder, const struct loaded_file *importer,
+                    const struct loaded_file *provider, struct binding *bindings)
+{
+    const struct linkage *library = provider->linkage;
+    if (importer->dependency && provider->dependency) {
+        for (const struct import_match *match = matches_between(binder, importer->linkage, library);
+             match->import != end_of_run; match++) {
+            struct binding *binding = &bindings[match->import];
+            if (!binding->provider) {
+                binding->provider = provider;
+                binding->definition = &library->definitions.items[match->definition];
+            }
+        }
+        return;
+    }
+    for (struct binding *at = bindings; at < bindings + importer->linkage->imports.count; at++)
+        if (!at->provider && !(provider == importer && at->import->copied) &&
+            (at->definition = linkage_resolve(library, at->import)))
+            at->provider = provider;
+}
+
+void bind_imports(struct binder *binder, const struct process_image *image)
+{
+    binding_list *bindings = &binder->bindings;
+    bindings->count = 0;
+    FOR_EACH (importer, image->scope) {
+        size_t start = bindings->count;
+        FOR_EACH (import, importer->linkage->imports)
+            VEC_PUSH(*bindings, (struct binding){.importer = importer, .import = import});
+        if (bindings->count > start)
+            FOR_EACH (provider, image->scope)
+                bind_to(binder, importer, provider, bindings->items + start);
     }
 }
 
-void bind_imports(const struct process_image *image, binding_list *bindings)
+void binder_deinit(struct binder *binder)
 {
-    FOR_EACH (file, image->scope) {
-        FOR_EACH (import, file->linkage->imports) {
-            VEC_PUSH(*bindings, (struct binding){.importer = file, .import = import});
-            bind_import(image, &VEC_LAST(*bindings));
-        }
-    }
+    map_deinit(&binder->first_matches);
+    free(binder->matches.items);
+    free(binder->bindings.items);
 }
 
 static void note_first(struct name_map *map, const char *name, size_t number)

@@ -11,39 +11,15 @@ struct import_reader {
     struct linkage *linkage;
     elf_symbol_list entries;
     Elf_Data *version_indexes;
-    const char *strings; // in the file
-    size_t strings_size;
+    size_t strings_size;                          // so far
     struct map defined_versions, needed_versions; // from an index to 1 + a place in the linkage
 };
 
-// One copy of the whole table takes less time and room than one of each name.
-static void copy_strings(struct import_reader *reader)
-{
-    for (struct elf_section section = {0}; elf_next_section(&reader->file, &section);) {
-        Elf_Data *data = section.type == SHT_DYNSYM
-                             ? elf_getdata(elf_getscn(reader->file.elf, section.link), NULL)
-                             : NULL;
-        if (data && data->d_buf) {
-            reader->strings = data->d_buf;
-            reader->strings_size = data->d_size;
-        }
-    }
-    reader->linkage->strings = allocate(reader->strings_size + 1, 1);
-    if (reader->strings)
-        memcpy(reader->linkage->strings, reader->strings, reader->strings_size);
-}
-
-// NULL for a string from another table.
-static const char *copy_of(const struct import_reader *reader, const char *string)
-{
-    size_t offset = (uintptr_t)string - (uintptr_t)reader->strings;
-    return string && offset < reader->strings_size ? reader->linkage->strings + offset : NULL;
-}
-
+// It is in the file until keep_strings.
 static const char *string_at(const struct import_reader *reader, const struct elf_section *section,
                              size_t offset)
 {
-    return copy_of(reader, elf_strptr(reader->file.elf, section->link, offset));
+    return elf_strptr(reader->file.elf, section->link, offset);
 }
 
 static bool read_dynamic(struct import_reader *reader, const struct elf_section *section,
@@ -186,13 +162,53 @@ static bool is_definition(const struct elf_symbol *entry)
            (entry->visibility == STV_DEFAULT || entry->visibility == STV_PROTECTED);
 }
 
+// What no relocation names is never looked up, but MIPS binds through its GOT without any.
+static bool is_import(const struct linkage *linkage, const struct elf_symbol *entry)
+{
+    if (entry->defined)
+        return entry->relocated_in_place && linkage->is_program;
+    return *entry->name && (entry->relocated || linkage->architecture.machine == EM_MIPS);
+}
+
+// Only counts, while there is no room yet.
+static void keep_string(struct import_reader *reader, const char **string)
+{
+    if (!*string)
+        return;
+    size_t size = strlen(*string) + 1;
+    if (reader->linkage->strings)
+        *string = memcpy(reader->linkage->strings + reader->strings_size, *string, size);
+    reader->strings_size += size;
+}
+
+static void keep_strings(struct import_reader *reader)
+{
+    struct linkage *linkage = reader->linkage;
+    reader->strings_size = 0;
+    keep_string(reader, &linkage->soname);
+    keep_string(reader, &linkage->rpath);
+    keep_string(reader, &linkage->runpath);
+    FOR_EACH (name, linkage->needed)
+        keep_string(reader, name);
+    FOR_EACH (version, linkage->versions)
+        keep_string(reader, version);
+    FOR_EACH (filtee, linkage->filtees)
+        keep_string(reader, &filtee->name);
+    FOR_EACH (need, linkage->version_needs) {
+        keep_string(reader, &need->file);
+        keep_string(reader, &need->version);
+    }
+    FOR_EACH (entry, reader->entries)
+        if (is_import(linkage, entry))
+            keep_string(reader, &entry->name);
+}
+
 static bool add_symbol(struct import_reader *reader, size_t index)
 {
     struct linkage *linkage = reader->linkage;
     const struct elf_symbol *entry = &reader->entries.items[index];
     struct dynamic_symbol symbol = {
-        .name = copy_of(reader, entry->name),
-        .hash = linkage_hash(entry->name),
+        .hash = hash_string(entry->name),
         .size = entry->size,
         .kind = kind_of(entry),
         .weak = entry->binding == STB_WEAK,
@@ -201,14 +217,13 @@ static bool add_symbol(struct import_reader *reader, size_t index)
         .copied = entry->relocated_in_place && linkage->is_program,
         .looked_up = entry->looked_up,
     };
-    if (!symbol.name || !attach_version(reader, index, &symbol))
+    if (!attach_version(reader, index, &symbol))
         return false;
-    // What no relocation names is never looked up, but MIPS binds through its GOT without any.
-    if (symbol.copied || (!entry->defined && *entry->name &&
-                          (entry->relocated || linkage->architecture.machine == EM_MIPS)))
-        VEC_PUSH(linkage->imports, symbol);
     if (is_definition(entry))
         VEC_PUSH(linkage->definitions, symbol);
+    symbol.name = entry->name;
+    if (is_import(linkage, entry))
+        VEC_PUSH(linkage->imports, symbol);
     return true;
 }
 
@@ -228,11 +243,13 @@ static bool read_file(struct import_reader *reader, struct error *error)
     if (!read_entries(reader, error))
         return false;
     linkage->architecture = reader->file.architecture;
-    copy_strings(reader);
     for (struct elf_section section = {0}; elf_next_section(&reader->file, &section);)
         if (!read_section(reader, &section))
             return FAIL(error, "%s: corrupt section %s", linkage->path, section.name);
     linkage->has_version_table = reader->version_indexes;
+    keep_strings(reader);
+    linkage->strings = allocate(reader->strings_size, 1);
+    keep_strings(reader);
     size_t definitions = 0;
     FOR_EACH (entry, reader->entries)
         definitions += is_definition(entry);
@@ -256,7 +273,11 @@ bool linkage_read(const char *path, struct linkage *linkage, struct error *error
 {
     *linkage = (struct linkage){.path = memcpy(allocate(strlen(path) + 1, 1), path, strlen(path))};
     CLEANUP(reader_deinit) struct import_reader reader = {.linkage = linkage};
-    return read_file(&reader, error);
+    if (read_file(&reader, error))
+        return true;
+    // Some of its names may still be in the file.
+    linkage_deinit(linkage);
+    return false;
 }
 
 void linkage_read_binding(struct linkage *linkage)

@@ -3,8 +3,8 @@
 
 #include "model/linkage.h"
 
-// `linkage` needs linkage_deinit on failure too. Objects, static programs and separate debug files
-// are no error: they are not `is_dynamic`.
+// Leaves `linkage` empty on failure. Objects, static programs and separate debug files are no
+// error: they are not `is_dynamic`.
 bool linkage_read(const char *path, struct linkage *linkage, struct error *error);
 
 // Marks the objects that the library surely reaches without the loader. That reads all its code.

@@ -3,6 +3,7 @@
 #include "compare/exports.h"
 #include "dwarf/reader.h"
 #include "elf/load_order.h"
+#include "model/mangling.h"
 #include "util/path.h"
 
 struct wanted_symbol {
@@ -16,7 +17,9 @@ struct search {
     const struct input *input;
     struct model *model;
     wanted_list wanted;
-    bool takes_configured; // also what the config's patterns name
+    // For a dump: what these name is wanted too.
+    const string_list *globs;
+    struct name_map classes;
     struct loader loader;
     struct process_image image;
 };
@@ -24,6 +27,7 @@ struct search {
 static void search_deinit(struct search *search)
 {
     free(search->wanted.items);
+    name_map_deinit(&search->classes);
     image_deinit(&search->image);
     loader_deinit(&search->loader);
 }
@@ -42,21 +46,30 @@ static void take_wanted(struct search *search, const struct linkage *library, wa
     size_t kept = 0;
     FOR_EACH (symbol, search->wanted) {
         const struct dynamic_symbol import = {
-            .name = symbol->name, .version = symbol->version, .hash = linkage_hash(symbol->name)};
+            .name = symbol->name, .version = symbol->version, .hash = hash_string(symbol->name)};
         const struct dynamic_symbol *found = linkage_resolve(library, &import);
         if (found)
             VEC_PUSH(*taken,
-                     (struct wanted_symbol){found->name, found->version, symbol->needs_type});
+                     (struct wanted_symbol){symbol->name, found->version, symbol->needs_type});
         else
             search->wanted.items[kept++] = *symbol;
     }
     search->wanted.count = kept;
-    const struct public_patterns *patterns = search->input->patterns;
-    if (search->takes_configured && patterns && patterns->symbols.count)
-        FOR_EACH (symbol, library->definitions)
-            if (matches_any(&patterns->symbols, symbol->name) &&
-                !linkage_defines(search->image.program, symbol->name))
-                VEC_PUSH(*taken, (struct wanted_symbol){symbol->name, symbol->version, true});
+}
+
+static bool wants_more(const struct search *search)
+{
+    return (search->globs && search->globs->count) || search->classes.entries.count;
+}
+
+static bool is_wanted_too(const struct search *search, const char *name)
+{
+    if (!wants_more(search) || linkage_defines(search->image.program, name))
+        return false;
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    return (search->globs && symbol_matches(search->globs, name)) ||
+           (symbol_language(name) == LANGUAGE_CXX &&
+            name_map_get(&search->classes, symbol_owner(&arena, name)));
 }
 
 static const char *key_of(struct arena *arena, const char *name, const char *version)
@@ -115,7 +128,7 @@ static bool borrow(struct search *search, const struct dependency *provider,
     size_t kept = 0;
     FOR_EACH (symbol, theirs.symbols) {
         const char *key = key_of(arena, symbol->name, symbol->version);
-        uint32_t need = name_map_get(&needs, key);
+        uint32_t need = is_wanted_too(search, symbol->name) ? 2 : name_map_get(&needs, key);
         if (!need || name_map_entry(added, key)->value++)
             continue;
         if (search->input->symbols_only || need == 1) {
@@ -149,10 +162,12 @@ static bool borrow_from_scope(struct search *search, struct error *error)
     size_t count = exports->symbols.count;
     FOR_EACH (file, image->scope) {
         AUTO_VEC wanted_list taken = {0};
-        if (file->dependency &&
-            (!is_part_of_glibc(file->linkage) || is_part_of_glibc(image->program)))
-            take_wanted(search, file->linkage, &taken);
-        if (taken.count && !borrow(search, image_origin(image, file), &taken, &added, error))
+        if (!file->dependency ||
+            (is_part_of_glibc(file->linkage) && !is_part_of_glibc(image->program)))
+            continue;
+        take_wanted(search, file->linkage, &taken);
+        if ((taken.count || wants_more(search)) &&
+            !borrow(search, image_origin(image, file), &taken, &added, error))
             return false;
     }
     return exports->symbols.count == count ||
@@ -184,7 +199,7 @@ static bool was_public(const struct input *input, const struct model *older,
 {
     return symbol_is_public(older, symbol) ||
            (!symbol->provider && input->patterns &&
-            matches_any(&input->patterns->symbols, symbol->name));
+            symbol_matches(&input->patterns->symbols, symbol->name));
 }
 
 bool follow_moved_symbols(const struct input *input, const string_list *neighbours,
@@ -209,16 +224,24 @@ bool follow_moved_symbols(const struct input *input, const string_list *neighbou
 }
 
 // A header gives the type of what it declares, so the other library's own is not needed.
+// The members of its classes have no declarations in the model.
 bool record_moved_symbols(const struct input *input, const string_list *neighbours,
                           struct model *model, struct error *error)
 {
     if (!model->exports.present)
         return true;
     CLEANUP(search_deinit)
-    struct search search = {.input = input, .model = model, .takes_configured = true};
+    struct search search = {.input = input,
+                            .model = model,
+                            .globs = input->patterns ? &input->patterns->symbols : NULL};
+    FOR_EACH (root, model->headers.roots) {
+        const struct type *type = type_at(&model->headers.table, *root);
+        if (model->headers.measured & MEASURED_CXX && is_complete_record(type))
+            name_map_entry(&search.classes, type->name)->value = 1;
+    }
     FOR_EACH (symbol, model->headers.symbols)
         if (!part_find_symbol(&model->exports, symbol->name))
             VEC_PUSH(search.wanted, (struct wanted_symbol){.name = symbol->name});
-    bool has_patterns = input->patterns && input->patterns->symbols.count;
-    return (!search.wanted.count && !has_patterns) || find_symbols(&search, neighbours, error);
+    return (!search.wanted.count && !wants_more(&search)) ||
+           find_symbols(&search, neighbours, error);
 }

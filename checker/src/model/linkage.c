@@ -1,36 +1,36 @@
 #include "model/linkage.h"
 
-uint32_t linkage_hash(const char *name)
+static uint16_t sieve_bits(uint64_t hash)
 {
-    return (uint32_t)hash_string(name);
+    return (uint16_t)(1U << (hash >> 60) | 1U << (hash >> 56 & 15));
 }
 
 void linkage_index(struct linkage *linkage)
 {
-    // Sparse, since most lookups are for names that are not here.
     size_t count = 1;
-    while (count < 4 * linkage->definitions.count)
+    while (count < linkage->definitions.count)
         count *= 2;
     linkage->buckets = allocate(count, sizeof *linkage->buckets);
-    linkage->bucket_mask = (uint32_t)count - 1;
+    linkage->sieve = allocate(count, sizeof *linkage->sieve);
+    linkage->bucket_mask = count - 1;
     FOR_EACH (symbol, linkage->definitions) {
-        uint32_t *bucket = &linkage->buckets[symbol->hash & linkage->bucket_mask];
-        symbol->next_definition = *bucket;
-        *bucket = (uint32_t)(symbol - linkage->definitions.items) + 1;
+        size_t bucket = symbol->hash & linkage->bucket_mask;
+        linkage->sieve[bucket] |= sieve_bits(symbol->hash);
+        symbol->next_definition = linkage->buckets[bucket];
+        linkage->buckets[bucket] = (uint32_t)(symbol - linkage->definitions.items) + 1;
     }
 }
 
 // The first definition of that name, or with `after` the next.
-static inline const struct dynamic_symbol *find_named(const struct linkage *linkage,
-                                                      const char *name, uint32_t hash,
+static inline const struct dynamic_symbol *find_named(const struct linkage *linkage, uint64_t hash,
                                                       const struct dynamic_symbol *after)
 {
-    uint32_t next = after              ? after->next_definition
-                    : linkage->buckets ? linkage->buckets[hash & linkage->bucket_mask]
-                                       : 0;
-    while (next) {
+    size_t bucket = hash & linkage->bucket_mask;
+    if (!linkage->sieve || (linkage->sieve[bucket] & sieve_bits(hash)) != sieve_bits(hash))
+        return NULL;
+    for (uint32_t next = after ? after->next_definition : linkage->buckets[bucket]; next;) {
         const struct dynamic_symbol *found = &linkage->definitions.items[next - 1];
-        if (found->hash == hash && strcmp(found->name, name) == 0)
+        if (found->hash == hash)
             return found;
         next = found->next_definition;
     }
@@ -43,7 +43,7 @@ const struct dynamic_symbol *linkage_resolve(const struct linkage *library,
                                              const struct dynamic_symbol *import)
 {
     const struct dynamic_symbol *found = NULL, *fallback = NULL;
-    while ((found = find_named(library, import->name, import->hash, found))) {
+    while ((found = find_named(library, import->hash, found))) {
         if (same_text(found->version, import->version) ||
             (!import->version && found->in_first_version))
             return found;
@@ -55,7 +55,7 @@ const struct dynamic_symbol *linkage_resolve(const struct linkage *library,
 
 bool linkage_defines(const struct linkage *linkage, const char *name)
 {
-    return find_named(linkage, name, linkage_hash(name), NULL);
+    return find_named(linkage, hash_string(name), NULL);
 }
 
 void linkage_deinit(struct linkage *linkage)
@@ -67,6 +67,7 @@ void linkage_deinit(struct linkage *linkage)
     free(linkage->imports.items);
     free(linkage->definitions.items);
     free(linkage->buckets);
+    free(linkage->sieve);
     free(linkage->path);
     free(linkage->strings);
     *linkage = (struct linkage){0};

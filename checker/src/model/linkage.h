@@ -3,11 +3,12 @@
 
 #include "model/model.h"
 
-// Kept small, since a scan holds those of every library on a machine.
+// A scan holds those of every library on a machine, and most of their room would go to names. So
+// a definition has none, and names are equal if their 64-bit hashes are.
 struct dynamic_symbol {
     const char *name, *version;
+    uint64_t hash; // hash_string of the name
     uint64_t size;
-    uint32_t hash;            // linkage_hash of the name
     uint32_t next_definition; // 1 + the index of the next in its bucket, or 0
     uint16_t version_need;    // of an import: 1 + an index in `version_needs`, or 0
     enum symbol_kind kind : 3;
@@ -44,10 +45,11 @@ struct linkage {
     VEC(struct filtee) filtees;
     VEC(struct version_need) version_needs;
     dynamic_symbol_list imports, definitions;
-    uint32_t *buckets, bucket_mask; // 1 + an index in `definitions`
+    uint32_t *buckets; // 1 + an index in `definitions`
+    uint16_t *sieve;   // two bits for each definition, which rule out most other names
+    size_t bucket_mask;
 };
 
-uint32_t linkage_hash(const char *name);
 // Comes after the last definition is added.
 void linkage_index(struct linkage *linkage);
 // The definition that the loader takes for the import, or NULL.
