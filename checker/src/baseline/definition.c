@@ -109,9 +109,11 @@ static struct member read_placed(struct line *line, enum role role)
 static bool take_class_line(struct line *line, struct member *member)
 {
     if (take_word(line, "inherits")) {
+        bool is_private = take_word(line, "private");
         *member = take_word(line, "virtual")
                       ? (struct member){.role = ROLE_VIRTUAL_BASE, .type = read_type(line)}
                       : read_placed(line, ROLE_BASE);
+        member->is_private = is_private;
     } else if (take_word(line, "vptr")) {
         *member = read_placed(line, ROLE_VPTR);
     } else if (take_word(line, "virtual")) {

@@ -191,6 +191,9 @@ static void read_length(struct line *line, struct type *array, const char *closi
         array->flags |= FLAG_UNBOUNDED;
     else
         array->length = read_number(line, UINT64_MAX);
+    bool negative;
+    if (line->format >= 2 && !array->flags && take_word(line, "from"))
+        array->index_shift = (int32_t)(read_value(line, &negative) - 1);
     expect(line, closing);
 }
 

@@ -122,6 +122,9 @@ static void write_array(const struct writer *writer, const struct type *array)
     }
     if (array->flags & FLAG_UNBOUNDED)
         text_append(out, "[]");
+    else if (array->index_shift)
+        text_printf(out, "[%" PRIu64 " from=%" PRId64 "]", array->length,
+                    (int64_t)array->index_shift + 1);
     else
         text_printf(out, array->flags & FLAG_VECTOR ? "<%" PRIu64 ">" : "[%" PRIu64 "]",
                     array->length);

@@ -117,11 +117,14 @@ static void write_member(const struct writer *writer, const struct member *membe
         break;
     case ROLE_BASE:
     case ROLE_VPTR:
-        text_printf(out, "  %s at=%" PRIu64, member->role == ROLE_BASE ? "inherits" : "vptr",
+        text_printf(out, "  %s at=%" PRIu64,
+                    member->role == ROLE_VPTR ? "vptr"
+                    : member->is_private      ? "inherits private"
+                                              : "inherits",
                     member->bit_offset / 8);
         break;
     case ROLE_VIRTUAL_BASE:
-        text_append(out, "  inherits virtual");
+        text_append(out, member->is_private ? "  inherits private virtual" : "  inherits virtual");
         break;
     case ROLE_VIRTUAL:
         text_append(out, "  virtual ");
@@ -224,7 +227,8 @@ static bool type_needs_format_2(const struct type *type)
     unsigned flags = FLAG_REFERENCE | FLAG_METHOD | FLAG_DESCRIPTOR;
     for (size_t i = 0; i < COUNT_OF(record_words); i++)
         flags |= record_words[i].flag;
-    return stated_flags(type) & flags || type->kind == TYPE_MEMBER_POINTER || type->feature_count;
+    return stated_flags(type) & flags || type->kind == TYPE_MEMBER_POINTER || type->feature_count ||
+           type->index_shift;
 }
 
 static bool needs_format_2(const struct part *part)

@@ -1,10 +1,11 @@
 #include "compare/classes.h"
 
+#include <ctype.h>
+
 #include "compare/match.h"
 #include "compare/tags.h"
 #include "compare/vtables.h"
 #include "model/classes.h"
-#include "model/mangling.h"
 #include "model/spelling.h"
 
 static const char *spell_bases(struct arena *arena, const struct type_table *table,
@@ -14,7 +15,8 @@ static const char *spell_bases(struct arena *arena, const struct type_table *tab
     FOR_EACH (member, members_and_features(record))
         if (is_base(member))
             VEC_PUSH(bases, arena_printf(
-                                arena, "%s%s", member->role == ROLE_VIRTUAL_BASE ? "virtual " : "",
+                                arena, "%s%s%s", member->is_private ? "private " : "",
+                                member->role == ROLE_VIRTUAL_BASE ? "virtual " : "",
                                 spell_type(arena, table, type_at(table, member->type)->resolved)));
     return bases.count ? summarise_list(arena, &bases) : NULL;
 }
@@ -27,20 +29,6 @@ static void report_bases(struct differ *differ, uint32_t pair)
                           type_at(older->table, pair_at(differ, pair)->old_type)),
               spell_bases(differ->arena, newer->table,
                           type_at(newer->table, pair_at(differ, pair)->new_type)));
-}
-
-static bool has_exported_typeinfo(struct differ *differ, const struct type *record)
-{
-    const struct part *exports = differ->older.exports;
-    struct name_map *classes = &differ->classes_with_typeinfo;
-    if (exports && !classes->entries.count) {
-        name_map_entry(classes, "");
-        FOR_EACH (symbol, exports->symbols)
-            if (mangled_kind_of(symbol->name) == MANGLED_TYPEINFO && symbol->type &&
-                type_at(&exports->table, symbol->type)->name)
-                name_map_entry(classes, type_at(&exports->table, symbol->type)->name)->value = 1;
-    }
-    return name_map_get(classes, record->name);
 }
 
 static const struct member *next_virtual_base(const struct type *record, size_t *next)
@@ -74,6 +62,14 @@ static type_id find_ancestor(const struct name_map *ancestors, const char *name)
     return found;
 }
 
+static bool is_private_base(const struct type_table *table, const struct type *record, type_id base)
+{
+    FOR_EACH (member, members_and_features(record))
+        if (member->is_private && type_at(table, member->type)->resolved == base)
+            return true;
+    return false;
+}
+
 static bool has_bases(const struct type *record)
 {
     FOR_EACH (member, members_and_features(record))
@@ -96,13 +92,16 @@ static struct class_changes compare_ancestry(struct differ *differ, uint32_t pai
             continue;
         const char *name = member_name(differ->older.table, base);
         type_id kept = find_ancestor(&new_ancestors, name);
+        changes.bases_changed |= !base->is_private &&
+                                 is_private_base(differ->newer.table, newer, kept) &&
+                                 class_has(differ, older, CLASS_HAS_TYPEINFO);
         if (kept)
             match_types(differ, (struct site){.pair = pair, .member = name},
                         type_at(differ->older.table, base->type)->resolved, kept, USE_BY_VALUE);
-        else if (older->flags & FLAG_DYNAMIC || has_exported_typeinfo(differ, older))
+        else if (older->flags & FLAG_DYNAMIC || class_has(differ, older, CLASS_HAS_TYPEINFO))
             changes.bases_changed |=
                 !is_empty_class(type_resolved(differ->older.table, base->type)) ||
-                has_exported_typeinfo(differ, older);
+                class_has(differ, older, CLASS_HAS_TYPEINFO);
     }
     FOR_EACH (id, old_virtual) {
         const struct type *before = type_at(differ->older.table, *id);
@@ -113,6 +112,13 @@ static struct class_changes compare_ancestry(struct differ *differ, uint32_t pai
     if (changes.bases_changed)
         report_bases(differ, pair);
     return changes;
+}
+
+static bool names_a_version(const char *name)
+{
+    const char *word = strcasestr(name, "version");
+    return word &&
+           (word == name || word[-1] == '_' || (*word == 'V' && islower((unsigned char)word[-1])));
 }
 
 // A unit need not list a constant that it does not use, so one that is missing is no finding.
@@ -130,12 +136,38 @@ static void compare_class_constants(struct differ *differ, uint32_t pair, const 
         if (!after || (before->value == after->value && before->negative == after->negative))
             continue;
         const char *name = arena_printf(differ->arena, "%s::%s", older->name, before->name);
-        if (!strcasestr(before->name, "version") &&
+        if (!names_a_version(before->name) &&
             !matches_any(&differ->patterns->ignored_constants, name))
             report_named(differ, pair, RULE_CONSTANT_VALUE_CHANGED, name,
                          spell_integer(differ->arena, before->value, before->negative),
                          spell_integer(differ->arena, after->value, after->negative));
     }
+}
+
+// Debug information marks only the class that declares a pure virtual.
+static bool has_abstract_base(const struct type_table *table, const struct type *record)
+{
+    CLEANUP(name_map_deinit) struct name_map ancestors = {0};
+    AUTO_VEC type_list virtual_bases = {0};
+    list_ancestors(table, record, &ancestors, &virtual_bases);
+    FOR_EACH (ancestor, ancestors.entries)
+        if (type_at(table, ancestor->value)->flags & FLAG_ABSTRACT)
+            return true;
+    return false;
+}
+
+// Whether programs may still construct the class, and derive from it.
+static void compare_uses(struct differ *differ, uint32_t pair, const struct type *older,
+                         const struct type *newer)
+{
+    struct site site = {.pair = pair};
+    unsigned gained = newer->flags & ~older->flags;
+    if (gained & FLAG_FINAL && is_derivable(differ, older))
+        report_at(differ, site, RULE_CLASS_BECAME_FINAL, "not final", "final");
+    if (gained & FLAG_ABSTRACT && !(differ->older.part->unknown & UNKNOWN_ABSTRACT) &&
+        (differ->older.part == differ->older.headers ||
+         !has_abstract_base(differ->older.table, older)))
+        report_at(differ, site, RULE_CLASS_BECAME_ABSTRACT, "concrete", "abstract");
 }
 
 struct class_changes compare_classes(struct differ *differ, uint32_t pair)
@@ -145,8 +177,12 @@ struct class_changes compare_classes(struct differ *differ, uint32_t pair)
     struct class_changes changes = {0};
     if (has_bases(older) || has_bases(newer))
         changes = compare_ancestry(differ, pair, older, newer);
-    if (!changes.bases_changed && older->flags & newer->flags & FLAG_DYNAMIC)
+    size_t finding_count = differ->out->findings.count;
+    if (!changes.bases_changed && older->flags & newer->flags & FLAG_DYNAMIC) {
         compare_vtables(differ, pair);
+        if (differ->out->findings.count == finding_count)
+            compare_uses(differ, pair, older, newer);
+    }
     // Where both sides have C++ headers, their constants include these.
     bool has_headers = differ->older.headers && differ->newer.headers &&
                        differ->older.headers->measured & MEASURED_CXX;

@@ -234,7 +234,7 @@ void differ_finish(struct differ *differ)
     free(differ->placed.items);
     map_deinit(&differ->passing_compared);
     map_deinit(&differ->held_by_value);
-    name_map_deinit(&differ->classes_with_typeinfo);
+    name_map_deinit(&differ->class_facts);
     free(differ->undefined_classes.items);
     free(differ->old_is_paired);
     free(differ->new_is_paired);

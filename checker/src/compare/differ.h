@@ -59,11 +59,11 @@ struct differ {
     struct map pair_by_types;
     VEC(struct referrer) referrers;
     VEC(struct placed_finding) placed;
-    struct map passing_compared; // see compare_passing
-    struct map held_by_value;    // the old types that cannot grow unseen; built on first use
-    struct name_map classes_with_typeinfo; // of the old side; likewise
-    string_list undefined_classes;         // that both sides only declare
-    bool *old_is_paired, *new_is_paired;   // by id
+    struct map passing_compared;   // see compare_passing
+    struct map held_by_value;      // the old types that cannot grow unseen; built on first use
+    struct name_map class_facts;   // of the old side; likewise
+    string_list undefined_classes; // that both sides only declare
+    bool *old_is_paired, *new_is_paired; // by id
 };
 
 void differ_init(struct differ *differ, const struct part *older, const struct part *newer,

@@ -75,10 +75,15 @@ void mangled_index_finish(struct mangled_index *index)
     name_map_deinit(&index->moves);
 }
 
-// A class whose methods are all inline has its typeinfo only while the optimiser keeps its vtable.
+static bool is_unneeded_copy(const struct side *side, const struct symbol *symbol)
+{
+    bool headers_know = side->headers && side->headers->measured & MEASURED_CXX;
+    return symbol->is_copy && (headers_know || !symbol->is_explicit);
+}
+
+// A class whose methods are all inline or pure has its typeinfo only while some vtable is kept.
 // An exception's does not depend on that.
-static const struct symbol *vtable_in_place_of(const struct side *side,
-                                               const struct symbol *typeinfo)
+static bool goes_with_vtable(const struct side *side, const struct symbol *typeinfo)
 {
     CLEANUP(arena_deinit) struct arena arena = {0};
     CLEANUP(name_map_deinit) struct name_map ancestors = {0};
@@ -88,18 +93,18 @@ static const struct symbol *vtable_in_place_of(const struct side *side,
         if (is_standard_name(ancestor->name) &&
             (strstr(ancestor->name, "exception") || strstr(ancestor->name, "error") ||
              !is_complete_record(type_at(side->table, ancestor->value))))
-            return typeinfo;
+            return false;
     const struct symbol *vtable = part_find_symbol(
         side->part, arena_printf(&arena, "_ZTV%s", typeinfo->name + strlen("_ZTI")));
-    return vtable ? vtable : typeinfo;
+    return vtable ? is_unneeded_copy(side, vtable)
+                  : type_at(side->table, typeinfo->type)->flags & FLAG_DYNAMIC;
 }
 
 bool is_dispensable(const struct side *side, const struct symbol *symbol)
 {
-    if (mangled_kind_of(symbol->name) == MANGLED_TYPEINFO && symbol->type && !symbol->is_copy)
-        symbol = vtable_in_place_of(side, symbol);
-    bool headers_know = side->headers && side->headers->measured & MEASURED_CXX;
-    return symbol->is_copy && (headers_know || !symbol->is_explicit);
+    return is_unneeded_copy(side, symbol) ||
+           (mangled_kind_of(symbol->name) == MANGLED_TYPEINFO && symbol->type && symbol->weak &&
+            goes_with_vtable(side, symbol));
 }
 
 // clang leaves out the constructor for a whole object of an abstract class, and gcc does not.

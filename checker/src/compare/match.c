@@ -95,17 +95,17 @@ static bool is_held_by_value(const struct walk *walk)
     return !walk->behind_pointer && walk->usage != USE_BY_NAME;
 }
 
-// As a covariant result does.
-static bool starts_with_base(const struct type_table *table, const struct type *record,
-                             const char *name)
+// The base of that name that the class starts with, as a covariant result does; or NO_TYPE.
+static type_id leading_base(const struct type_table *table, const struct type *record,
+                            const char *name)
 {
     while (is_complete_record(record) && record->members.count &&
            record->members.items[0].role == ROLE_BASE && !record->members.items[0].bit_offset) {
         record = type_resolved(table, record->members.items[0].type);
         if (same_text(record->name, name))
-            return true;
+            return record->resolved;
     }
-    return false;
+    return NO_TYPE;
 }
 
 static void match_tags(struct walk *walk, type_id old_id, type_id new_id)
@@ -116,10 +116,14 @@ static void match_tags(struct walk *walk, type_id old_id, type_id new_id)
     // A destructor that only calls its base's can be an alias of it, and then has its entry.
     if (same_text(walk->site.member, "this") && !may_be_same_name(older->name, newer->name))
         return;
-    if (walk->site.is_result && walk->behind_pointer &&
-        starts_with_base(differ->newer.table, newer, older->name))
+    bool is_returned =
+        walk->site.is_result && walk->behind_pointer && pair_at(differ, walk->site.pair)->is_symbol;
+    type_id base = is_returned ? leading_base(differ->newer.table, newer, older->name) : NO_TYPE;
+    if (base) {
         note(walk, CHANGE_SPELLING);
-    else if (are_distinct_tags(differ, walk->site.pair, older, newer))
+        newer = type_at(differ->newer.table, new_id = base);
+    }
+    if (are_distinct_tags(differ, walk->site.pair, older, newer))
         note(walk, CHANGE_REPRESENTATION);
     else if (is_held_by_value(walk) || !is_opaque(differ, walk->site.pair, older))
         queue(walk, old_id, new_id, true);
@@ -187,6 +191,28 @@ static bool match_flattened(struct walk *walk, const struct type *older, const s
     return true;
 }
 
+// Fortran's rules. True if one side takes a plain sequence, which an array of any shape is.
+static bool match_sequences(struct walk *walk, const struct type *older, const struct type *newer)
+{
+    const struct differ *differ = walk->differ;
+    // A procedure numbers its own argument's elements.
+    if (older->index_shift != newer->index_shift && !walk->site.parameter)
+        note(walk, CHANGE_REPRESENTATION);
+    // It now reads or fills the string whatever its length.
+    if (older->flags & ~newer->flags & FLAG_UNBOUNDED &&
+        same_text(type_at(differ->older.table, older->target)->name, "character"))
+        note(walk, CHANGE_REPRESENTATION);
+    type_id old_row = innermost_array(differ->older.table, walk->older),
+            new_row = innermost_array(differ->newer.table, walk->newer);
+    if (!((older->flags | newer->flags) & FLAG_UNBOUNDED) || older->flags & FLAG_DESCRIPTOR ||
+        (old_row == walk->older) == (new_row == walk->newer))
+        return false;
+    note(walk, CHANGE_SPELLING);
+    walk->older = old_row;
+    walk->newer = new_row;
+    return true;
+}
+
 static bool match_arrays(struct walk *walk, const struct type *older, const struct type *newer)
 {
     const unsigned form = FLAG_VECTOR | FLAG_DESCRIPTOR | FLAG_ALLOCATABLE | FLAG_ARRAY_POINTER;
@@ -195,6 +221,9 @@ static bool match_arrays(struct walk *walk, const struct type *older, const stru
         note(walk, CHANGE_REPRESENTATION);
         return false;
     }
+    if (walk->differ->older.part->measured & MEASURED_FORTRAN &&
+        match_sequences(walk, older, newer))
+        return true;
     walk->behind_pointer |= (older->flags & FLAG_DESCRIPTOR) != 0;
     walk->in_pointed_array = walk->behind_pointer && is_plain_array(older);
     // Any change in size is then the finding of the struct or object that holds the array.
@@ -264,6 +293,17 @@ static bool unwrap_array_of_one(struct walk *walk)
     return true;
 }
 
+// A pointer to a member is an offset in its class.
+static void match_owners(struct walk *walk, type_id older, type_id newer)
+{
+    const struct differ *differ = walk->differ;
+    walk->behind_pointer = true;
+    if (!differ->stop_at_pointers && is_record(type_resolved(differ->older.table, older)) &&
+        is_record(type_resolved(differ->newer.table, newer)))
+        match_tags(walk, type_at(differ->older.table, older)->resolved,
+                   type_at(differ->newer.table, newer)->resolved);
+}
+
 // Compares one level. True if the walk goes on to the targets.
 static bool match_level(struct walk *walk)
 {
@@ -285,6 +325,8 @@ static bool match_level(struct walk *walk)
         return false; // format 1's pointer to a member, or nullptr
     if (older->kind == newer->kind &&
         (older->kind == TYPE_POINTER || older->kind == TYPE_MEMBER_POINTER)) {
+        if (older->kind == TYPE_MEMBER_POINTER)
+            match_owners(walk, older->members.items[0].type, newer->members.items[0].type);
         if (older->size != newer->size)
             note(walk, CHANGE_REPRESENTATION);
         else if (older->flags != newer->flags && !lacks_cxx(differ))

@@ -1,6 +1,7 @@
 #include "compare/tags.h"
 
 #include "model/classes.h"
+#include "model/mangling.h"
 #include "model/spelling.h"
 
 // Thousands of units can each have their own "struct state". Past this, they pair in order.
@@ -35,11 +36,57 @@ bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct typ
     return older->flags & FLAG_IN_SOURCE || pair_at(differ, from_pair)->under_declaration;
 }
 
-bool is_derivable(const struct differ *differ, const struct type *older)
+static void mark_class(struct differ *differ, const struct type *type, enum class_fact fact)
+{
+    if (type->name)
+        name_map_entry(&differ->class_facts, type->name)->value |= fact;
+}
+
+static void gather_class_facts(struct differ *differ)
+{
+    const struct part *exports = differ->older.exports;
+    name_map_entry(&differ->class_facts, "");
+    FOR_EACH (id, differ->older.part->named)
+        FOR_EACH (member, members_and_features(type_at(differ->older.table, *id)))
+            if (is_base(member))
+                mark_class(differ, type_resolved(differ->older.table, member->type),
+                           CLASS_HAS_HEIR);
+    for (size_t i = 0; exports && i < exports->symbols.count; i++) {
+        const struct symbol *symbol = &exports->symbols.items[i];
+        const struct type *type = type_at(&exports->table, symbol->type);
+        if (is_class_data(symbol->name))
+            mark_class(differ, type,
+                       mangled_kind_of(symbol->name) == MANGLED_TYPEINFO ? CLASS_HAS_TYPEINFO
+                                                                         : CLASS_HAS_VTABLE);
+        else if (type->flags & FLAG_METHOD && type->members.count && !symbol->is_copy &&
+                 is_complete_constructor(symbol->name))
+            mark_class(differ,
+                       type_at(&exports->table,
+                               innermost_type(&exports->table, type->members.items[0].type)),
+                       CLASS_HAS_CONSTRUCTOR);
+    }
+}
+
+bool class_has(struct differ *differ, const struct type *older, enum class_fact fact)
+{
+    if (!differ->class_facts.entries.count)
+        gather_class_facts(differ);
+    return older->name && name_map_get(&differ->class_facts, older->name) & fact;
+}
+
+bool is_derivable(struct differ *differ, const struct type *older)
 {
     const struct type *declared = declared_record(&differ->older, older);
-    return older->kind == TYPE_STRUCT && !((older->flags | (declared ? declared->flags : 0)) &
-                                           (FLAG_SEALED | FLAG_FINAL | FLAG_IN_SOURCE));
+    unsigned flags = older->flags | (declared ? declared->flags : 0);
+    if (older->kind != TYPE_STRUCT || flags & (FLAG_FINAL | FLAG_IN_SOURCE))
+        return false;
+    if (!(flags & FLAG_SEALED))
+        return true;
+    // Friends may derive from it. And if its constructor is inline, programs hold its vtable as a
+    // derived class would.
+    return class_has(differ, older, CLASS_HAS_HEIR) ||
+           (class_has(differ, older, CLASS_HAS_VTABLE) &&
+            !class_has(differ, older, CLASS_HAS_CONSTRUCTOR));
 }
 
 static bool have_one_template(const char *a, const char *b)
@@ -48,6 +95,12 @@ static bool have_one_template(const char *a, const char *b)
     size_t scope = strcspn(a, "<");
     return a[scope] && !strncmp(a, b, scope + 1) && first.stem_length == second.stem_length &&
            !strncmp(first.last, second.last, first.stem_length);
+}
+
+static bool is_variadic(const char *standard_name)
+{
+    const char *last = name_split(standard_name).last;
+    return starts_with(last, "tuple<") || starts_with(last, "variant<");
 }
 
 bool may_be_same_name(const char *a, const char *b)
@@ -59,10 +112,15 @@ bool may_be_same_name(const char *a, const char *b)
     size_t at = 0;
     while (a[at] == b[at])
         at++;
-    // gcc leaves out default arguments at times. It gives an enumerator as a cast number, and each
-    // compiler has its own way with characters and lambdas.
-    return (a[at] == '>' && b[at] == ',') || (a[at] == ',' && b[at] == '>') ||
-           strchr("(<'\\", a[at]) || strchr("(<'\\", b[at]);
+    // gcc leaves out default arguments at times. Only names tell standard classes apart, and their
+    // defaults are standard too.
+    if ((a[at] == '>' && b[at] == ',') || (a[at] == ',' && b[at] == '>'))
+        return !is_standard_name(a) ||
+               (starts_with((a[at] == ',' ? a : b) + at, ", std::") && !is_variadic(a));
+    // It gives an enumerator as a cast number, and each compiler has its own way with characters
+    // and lambdas.
+    return strchr("< '", a[at - 1]) &&
+           ((a[at] && strchr("(<'\\", a[at])) || (b[at] && strchr("(<'\\", b[at])));
 }
 
 bool is_misspelled_by_format_1(const struct differ *differ, const struct type *older,
@@ -181,8 +239,10 @@ void compare_incomplete(struct differ *differ, uint32_t number)
     bool in_headers = differ->older.headers == differ->older.part;
     const struct type *declared = type_at(differ->newer.table, pair.new_type);
     bool is_cxx = differ->newer.part->measured & MEASURED_CXX;
-    if (is_cxx && !older.count && !newer.count && !in_headers && !differ->older.headers &&
-        has_own_name(declared) && !is_standard(declared))
+    if (is_cxx && !older.count && !newer.count && !in_headers && has_own_name(declared) &&
+        !is_standard(declared) &&
+        (!differ->older.headers ||
+         (strchr(declared->name, '<') && !declared_record(&differ->older, declared))))
         VEC_PUSH(differ->undefined_classes, declared->name);
     // Whether a unit defines these depends on the compiler, and on what the unit does with them.
     bool is_incidental =

@@ -9,8 +9,18 @@ const struct type *declared_record(const struct side *side, const struct type *t
 // Whether programs cannot know the members, because the old headers do not give them.
 bool is_opaque(const struct differ *differ, uint32_t from_pair, const struct type *older);
 
+// What the old side shows of a class: a derived one, or an export.
+enum class_fact {
+    CLASS_HAS_HEIR = 1,
+    CLASS_HAS_TYPEINFO = 2,
+    CLASS_HAS_VTABLE = 4,
+    CLASS_HAS_CONSTRUCTOR = 8
+};
+
+bool class_has(struct differ *differ, const struct type *older, enum class_fact fact);
+
 // Whether programs may have classes that derive from it.
-bool is_derivable(const struct differ *differ, const struct type *older);
+bool is_derivable(struct differ *differ, const struct type *older);
 
 // Whether the names are equal, or may be two compilers' spellings of one instance of a template.
 bool may_be_same_name(const char *a, const char *b);

@@ -116,6 +116,31 @@ static void compare_types(struct vtable_diff *diff, const struct member *older,
         pair_at(differ, number)->subject = spell_method(diff, older);
 }
 
+static bool same_stem(const struct member *a, const struct member *b)
+{
+    size_t length = name_split(a->name).stem_length;
+    return length == name_split(b->name).stem_length && !strncmp(a->name, b->name, length);
+}
+
+// A new method with its name, wherever that is; or else the one in its slot, with its parameters.
+static const struct member *find_heir(const struct vtable_diff *diff, const struct member *older,
+                                      const struct member *in_place)
+{
+    if (in_place && method_named(&diff->older, in_place))
+        in_place = NULL;
+    if (in_place && same_stem(older, in_place))
+        return in_place;
+    FOR_EACH (method, diff->newer.methods)
+        if (same_stem(older, *method) && !method_named(&diff->older, *method))
+            return *method;
+    if (!in_place || is_destructor(older) || is_destructor(in_place))
+        return NULL;
+    return same_text(older->name + name_split(older->name).stem_length,
+                     in_place->name + name_split(in_place->name).stem_length)
+               ? in_place
+               : NULL;
+}
+
 static void compare_method(struct vtable_diff *diff, const struct member *older, bool is_own)
 {
     bool overrides = older->value < diff->older.inherited_slots;
@@ -129,12 +154,9 @@ static void compare_method(struct vtable_diff *diff, const struct member *older,
             compare_types(diff, older, newer);
         return;
     }
-    if (!newer && in_place && !method_named(&diff->older, in_place) && !is_destructor(older) &&
-        !is_destructor(in_place)) {
-        newer = in_place;
+    if (!newer && (newer = find_heir(diff, older, in_place)))
         report_named(diff->differ, diff->pair, RULE_VIRTUAL_RENAMED, spell_method(diff, older),
                      older->name, newer->name);
-    }
     if (!newer) {
         diff->removed = diff->removed ? diff->removed : older;
         report_method(diff, RULE_VIRTUAL_REMOVED, older, NULL);

@@ -13,7 +13,7 @@ struct class_reader {
     size_t first_member;
 
     // Of what the source declares.
-    bool has_constructor, has_usable_constructor, has_private_destructor;
+    bool has_private_constructor, has_usable_constructor, has_private_destructor;
     bool has_copy_constructor, hides_copy_constructor, can_be_copied_or_moved;
 };
 
@@ -40,6 +40,15 @@ static uint64_t access_to(const struct class_reader *reader, const struct die *m
     bool follows_keyword = unit->format.version > 2 || unit->is_from_clang;
     return reader->die->tag == DW_TAG_class_type && follows_keyword ? DW_ACCESS_private
                                                                     : DW_ACCESS_public;
+}
+
+static bool is_private_base(const struct class_reader *reader, const struct die *base)
+{
+    // In DWARF 2 a base is private unless it says otherwise.
+    if (!die_has(base, ATTR_ACCESSIBILITY) && base->ref.unit->format.version == 2 &&
+        !base->ref.unit->is_from_clang)
+        return true;
+    return access_to(reader, base) != DW_ACCESS_public;
 }
 
 bool integer_value(const struct die *die, struct constant *value)
@@ -101,6 +110,7 @@ static void read_stored_member(struct class_reader *reader, const struct die *di
             (struct member){.role = ROLE_VPTR, .name = "_vptr", .bit_offset = member->bit_offset};
         VEC_LAST(stack->types) = (struct die_ref){0};
     }
+    member->is_private = member->role == ROLE_BASE && is_private_base(reader, die);
     if (access_to(reader, die) != DW_ACCESS_public)
         reader->type->flags |= FLAG_REUSES_TAIL;
     // gcc leaves out the definition of a class that is held by value only if it has a vtable.
@@ -180,7 +190,7 @@ static void read_special_member(struct class_reader *reader, const struct die *d
     if (provided && (constructs || name[0] == '~' || special == SPECIAL_COPY))
         reader->type->flags |= FLAG_REUSES_TAIL;
     reader->has_private_destructor |= name[0] == '~' && is_private;
-    reader->has_constructor |= constructs;
+    reader->has_private_constructor |= constructs && is_private && !deleted && !special;
     reader->has_usable_constructor |= constructs && !deleted && !is_private;
     reader->has_copy_constructor |= constructs && special == SPECIAL_COPY;
     reader->hides_copy_constructor |= special == SPECIAL_MOVE;
@@ -216,7 +226,9 @@ static void read_child(struct class_reader *reader, const struct die *child)
         if (!reader->how.layout_only && !reader->how.is_standard)
             read_constant(reader, child);
     } else if (child->tag == DW_TAG_inheritance && die_number(child, ATTR_VIRTUALITY)) {
-        push_member(&reader->features, (struct member){.role = ROLE_VIRTUAL_BASE},
+        push_member(&reader->features,
+                    (struct member){.role = ROLE_VIRTUAL_BASE,
+                                    .is_private = is_private_base(reader, child)},
                     die_reference(child, ATTR_TYPE));
     } else if (child->tag == DW_TAG_inheritance || child->tag == DW_TAG_member) {
         read_stored_member(reader, child);
@@ -249,7 +261,8 @@ void describe_class(const struct die *die, struct describing how, struct type *t
     if (die_has(die, ATTR_CONVENTION) ? die_number(die, ATTR_CONVENTION) == DW_CC_pass_by_reference
                                       : is_immovable)
         type->flags |= FLAG_BY_REFERENCE;
-    if ((reader.has_constructor && !reader.has_usable_constructor) || reader.has_private_destructor)
+    if ((reader.has_private_constructor && !reader.has_usable_constructor) ||
+        reader.has_private_destructor)
         type->flags |= FLAG_SEALED;
     if (die->tag == DW_TAG_class_type)
         type->flags |= FLAG_CLASS;

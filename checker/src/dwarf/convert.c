@@ -94,7 +94,8 @@ static type_id add_array(struct type_table *table, const struct type *dimensions
                                              .flags = dimensions->flags |
                                                       (dimension->negative ? FLAG_UNBOUNDED : 0),
                                              .target = id,
-                                             .length = dimension->value});
+                                             .length = dimension->value,
+                                             .index_shift = dimension->index_shift});
     }
     return id;
 }

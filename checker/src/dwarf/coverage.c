@@ -155,7 +155,9 @@ static enum coverage coverage_of(const struct evidence *evidence, const struct s
     if (!evidence->info->units.count)
         return COVERAGE_LOST;
     enum mangled_kind kind = mangled_kind_of(symbol->name);
-    if (symbol->kind == SYMBOL_LABEL || symbol->is_internal || kind == MANGLED_HELPER)
+    if (symbol->kind == SYMBOL_LABEL || symbol->is_internal ||
+        (kind == MANGLED_HELPER &&
+         !(is_function_static(symbol->name) && is_data(symbol) && definition->entry.at)))
         return COVERAGE_NAME_ONLY;
     if (is_class_data(symbol->name) || (kind == MANGLED_THUNK && !definition->entry.at))
         return definition->entry.at ? COVERAGE_TYPED : COVERAGE_NAME_ONLY;

@@ -1,5 +1,7 @@
 #include "dwarf/cxx_symbols.h"
 
+#include <fnmatch.h>
+
 #include "model/mangling.h"
 
 enum { HAS_OWN_MEMBER = 1 << 0, IS_INSTANTIATED = 1 << 1 };
@@ -9,6 +11,7 @@ struct facts {
     enum origin origin, owner_origin;
     bool is_instance; // of a class template or a function template
     bool is_of_source_class;
+    bool may_be_orphan;        // its unit lost a function, which may have been its only user
     bool is_function_instance; // so no part of its class's instantiation
 };
 
@@ -16,6 +19,7 @@ struct classifier {
     struct part *part;
     struct scope_index *index;
     struct source_files *files;
+    const struct definitions *definitions;
     struct arena arena;
     struct facts *facts;
     struct name_map owners;  // HAS_OWN_MEMBER and IS_INSTANTIATED
@@ -82,6 +86,8 @@ static void gather_facts(struct classifier *classifier, struct symbol *symbol,
         return;
     }
     facts->owner = owner;
+    facts->may_be_orphan =
+        definition->entry.at && classifier->definitions->unit_lost_code[definition->scope->index];
     const char *name = symbol->weak && !is_class_data(symbol->name)
                            ? demangle_without_parameters(&classifier->arena, symbol->name)
                            : NULL;
@@ -131,11 +137,14 @@ static void classify_member(struct classifier *classifier, struct symbol *symbol
     bool is_offered = facts->origin == ORIGIN_SOURCE &&
                       (unused || (is_of_template && !facts->is_function_instance &&
                                   facts->owner_origin == ORIGIN_HEADER));
-    symbol->is_copy = is_vague(symbol) && !is_offered;
-    symbol->is_explicit = symbol->is_copy && facts->is_instance && unused;
+    // If the library stopped sharing a header's variable, each would have a state of its own.
+    bool is_shared_state = symbol->kind == SYMBOL_OBJECT && !symbol->read_only &&
+                           !facts->is_instance && facts->origin == ORIGIN_HEADER;
+    symbol->is_copy = is_vague(symbol) && !is_offered && !is_shared_state;
+    symbol->is_explicit = symbol->is_copy && facts->is_instance && unused && !facts->may_be_orphan;
     if (mangled_kind_of(symbol->name) == MANGLED_ORDINARY)
         name_map_entry(&classifier->owners, facts->owner)->value |=
-            (symbol->is_copy ? 0 : HAS_OWN_MEMBER) |
+            (symbol->is_copy || is_shared_state ? 0 : HAS_OWN_MEMBER) |
             (symbol->is_explicit && is_of_template && !is_data(symbol) &&
                      !facts->is_function_instance
                  ? IS_INSTANTIATED
@@ -160,16 +169,24 @@ static void classify_dependent(struct classifier *classifier, struct symbol *sym
         symbol->is_copy && (is_chosen || (owner & IS_INSTANTIATED && !facts->is_function_instance));
 }
 
+// gfortran makes "__vtab_REAL_4_" in each module that passes a real as class(*).
+static bool is_intrinsic_helper(const char *symbol)
+{
+    return strstr(symbol, "_MOD___") && (fnmatch("__*_MOD___vtab_[A-Z_]*", symbol, 0) == 0 ||
+                                         fnmatch("__*_MOD___copy_[A-Z]*", symbol, 0) == 0);
+}
+
 void classify_cxx_symbols(struct part *part, struct definitions *definitions,
                           struct scope_index *index, struct source_files *files,
                           type_list *of_source_classes)
 {
     AUTO_FREE struct facts *facts = allocate(part->symbols.count, sizeof *facts);
-    struct classifier classifier = {part, index, files, .facts = facts};
+    struct classifier classifier = {part, index, files, definitions, .facts = facts};
     struct symbol *symbols = part->symbols.items;
     for (uint32_t i = 0; i < part->symbols.count; i++) {
         if (symbol_language(symbols[i].name) == LANGUAGE_CXX)
             gather_facts(&classifier, &symbols[i], &definitions->by_symbol[i], &facts[i]);
+        symbols[i].is_internal |= is_intrinsic_helper(symbols[i].name);
         if (facts[i].is_of_source_class)
             VEC_PUSH(*of_source_classes, i);
     }

@@ -5,6 +5,7 @@
 
 #include "dwarf/describe.h"
 #include "dwarf/file_scope.h"
+#include "dwarf/twins.h"
 #include "model/mangling.h"
 #include "util/parallel.h"
 
@@ -41,6 +42,8 @@ struct finder {
     struct definitions *found;
     struct map by_place;
     struct name_map by_name;
+    struct map
+        with_statics; // hashes of names, among them those of functions with an exported static
     VEC(struct link) links;
     candidate_list *by_unit;
     uint8_t *matches;
@@ -75,6 +78,11 @@ static void index_symbols(struct finder *finder, const elf_symbol_list *all_symb
         add_link(finder, &name_map_entry(&finder->by_name, symbol->name)->value, i);
         if (place_of_symbol(symbol))
             add_link(finder, map_slot(&finder->by_place, place_of_symbol(symbol)), i);
+        // "_ZZ", the function's own name, "E", and the variable's.
+        for (const char *end = symbol->name;
+             is_data(symbol) && is_function_static(symbol->name) && (end = strchr(end + 1, 'E'));)
+            *map_slot(&finder->with_statics,
+                      hash_bytes(symbol->name + 3, (size_t)(end - symbol->name) - 3)) = 1;
     }
     // An alias's name leads to the first symbol at its address, which passes it on to the rest.
     FOR_EACH (alias, *all_symbols) {
@@ -137,8 +145,9 @@ static void describe_candidate(struct die die, struct candidate *candidate)
     candidate->name = linkage_name ? linkage_name + (*linkage_name == '*') : name;
 }
 
-static void consider_entry(const struct finder *finder, const struct unit *scope,
-                           const struct die *die, range_list *ranges)
+// Returns its symbol's name.
+static const char *consider_entry(const struct finder *finder, const struct unit *scope,
+                                  const struct die *die, range_list *ranges)
 {
     struct candidate candidate = {.definition = {.code = die->ref, .scope = scope},
                                   .place = place_of_entry(die, ranges),
@@ -158,6 +167,22 @@ static void consider_entry(const struct finder *finder, const struct unit *scope
     if (map_get(&finder->by_place, candidate.place) ||
         (candidate.name && name_map_get(&finder->by_name, candidate.name)))
         VEC_PUSH(finder->by_unit[scope->index], candidate);
+    finder->found->unit_lost_code[scope->index] |=
+        candidate.is_function && ranges->count && !candidate.place;
+    return candidate.name;
+}
+
+static void consider_statics(const struct finder *finder, const struct die *function,
+                             const struct unit *scope, const char *name, range_list *ranges)
+{
+    if (!finder->with_statics.count || !name || !starts_with(name, "_Z") ||
+        !map_get(&finder->with_statics, hash_bytes(name + 2, strlen(name + 2))))
+        return;
+    struct die inner;
+    for (const uint8_t *at = function->after, *end = die_end(function); at < end; at = inner.after)
+        if (die_read(&inner, (struct die_ref){function->ref.unit, at}, function->fault) &&
+            inner.tag == DW_TAG_variable)
+            consider_entry(finder, scope, &inner, ranges);
 }
 
 // A block is declared in each procedure that uses it, or else in a module.
@@ -190,7 +215,8 @@ static bool scan_unit(void *context, size_t item, unsigned worker, struct error 
         attributes |= die->attributes;
         if ((die->tag == DW_TAG_subprogram || die->tag == DW_TAG_variable) &&
             !die_flag(die, ATTR_DECLARATION))
-            consider_entry(finder, unit, die, &ranges);
+            consider_statics(finder, die, unit, consider_entry(finder, unit, die, &ranges),
+                             &ranges);
         if (unit->language == LANGUAGE_FORTRAN)
             consider_common_blocks(finder, unit, die, &ranges);
     }
@@ -274,6 +300,7 @@ bool definitions_find(struct definitions *found, const struct debug_info *info,
 {
     found->by_symbol = allocate(part->symbols.count, sizeof *found->by_symbol);
     found->unit_has_types = allocate(info->units.count, sizeof *found->unit_has_types);
+    found->unit_lost_code = allocate(info->units.count, sizeof *found->unit_lost_code);
     if (!part->symbols.count)
         return true;
     AUTO_FREE candidate_list *by_unit = allocate(info->units.count, sizeof *by_unit);
@@ -286,10 +313,12 @@ bool definitions_find(struct definitions *found, const struct debug_info *info,
         choose_definitions(&finder);
         share_among_aliases(&finder);
         share_with_thunks(&finder);
+        borrow_folded_entries(part, found);
     }
     for (size_t unit = 0; unit < info->units.count; unit++)
         free(by_unit[unit].items);
     map_deinit(&finder.by_place);
+    map_deinit(&finder.with_statics);
     name_map_deinit(&finder.by_name);
     free(finder.links.items);
     return scanned;
@@ -299,4 +328,5 @@ void definitions_deinit(struct definitions *found)
 {
     free(found->by_symbol);
     free(found->unit_has_types);
+    free(found->unit_lost_code);
 }

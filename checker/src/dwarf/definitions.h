@@ -18,6 +18,7 @@ struct definition {
 struct definitions {
     struct definition *by_symbol;
     bool *unit_has_types; // by unit index
+    bool *unit_lost_code; // the linker discarded one of its functions
 };
 
 // `all_symbols` is .symtab, which knows the other names of an address.

@@ -51,15 +51,16 @@ static void describe_procedure(const struct die *die, struct description *descri
     }
 }
 
-static bool dimension_length(const struct die *die, uint64_t *length)
+static struct member describe_dimension(const struct die *die)
 {
     if (!die_is_constant(die, ATTR_UPPER_BOUND) ||
         (die_has(die, ATTR_LOWER_BOUND) && !die_is_constant(die, ATTR_LOWER_BOUND)))
-        return false;
-    uint64_t lower = die_has(die, ATTR_LOWER_BOUND) ? die_number(die, ATTR_LOWER_BOUND) : 1;
-    *length = die_number(die, ATTR_UPPER_BOUND) - lower + 1;
-    *length = (int64_t)*length < 0 ? 0 : *length;
-    return true;
+        return (struct member){.role = ROLE_DIMENSION, .negative = true};
+    uint64_t shift = die_has(die, ATTR_LOWER_BOUND) ? die_number(die, ATTR_LOWER_BOUND) - 1 : 0;
+    uint64_t length = die_number(die, ATTR_UPPER_BOUND) - shift;
+    return (struct member){.role = ROLE_DIMENSION,
+                           .value = (int64_t)length < 0 ? 0 : length,
+                           .index_shift = (int32_t)shift};
 }
 
 static void push_dimension(struct member_stack *stack, uint64_t length, bool is_known)
@@ -75,25 +76,23 @@ static void describe_array(const struct die *die, struct description *descriptio
 {
     *description =
         (struct description){.type.kind = TYPE_ARRAY, .target = die_reference(die, ATTR_TYPE)};
-    AUTO_VEC VEC(uint64_t) lengths = {0};
-    bool all_known = true;
+    AUTO_VEC VEC(struct member) dimensions = {0};
+    size_t rank = 0;
     struct die child;
-    FOR_EACH_CHILD (&child, die) {
-        uint64_t length = 0;
-        all_known &= dimension_length(&child, &length);
-        VEC_PUSH(lengths, length);
-    }
+    // Past a dimension of unknown length, the caller passes a sequence.
+    FOR_EACH_CHILD (&child, die)
+        if (!rank++ || !VEC_LAST(dimensions).negative)
+            VEC_PUSH(dimensions, describe_dimension(&child));
     if (die_has(die, ATTR_DATA_LOCATION)) {
         description->type.flags = FLAG_DESCRIPTOR |
                                   (die_has(die, ATTR_ALLOCATED) ? FLAG_ALLOCATABLE : 0) |
                                   (die_has(die, ATTR_ASSOCIATED) ? FLAG_ARRAY_POINTER : 0);
-        push_dimension(stack, lengths.count, !die_has(die, ATTR_RANK));
-    } else if (!all_known || !lengths.count) {
-        // Whatever its rank, the caller passes a sequence of elements.
+        push_dimension(stack, rank, !die_has(die, ATTR_RANK));
+    } else if (!rank) {
         push_dimension(stack, 0, false);
     } else {
-        while (lengths.count) // the first index varies fastest
-            push_dimension(stack, VEC_POP(lengths), true);
+        while (dimensions.count) // the first index varies fastest
+            push_member(stack, VEC_POP(dimensions), (struct die_ref){0});
     }
 }
 

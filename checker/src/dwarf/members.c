@@ -63,6 +63,24 @@ void describe_member(const struct die *die, struct member_stack *stack)
     push_member(stack, member, die_reference(die, ATTR_TYPE));
 }
 
+uint64_t hash_type_of(const struct die *die)
+{
+    struct die type;
+    struct die_ref first = inherited_type(die);
+    uint64_t hash = 1;
+    bool found = first.at && die_read(&type, first, die->fault);
+    for (int hops = 0; found && hops < REFERENCE_CHAIN_LIMIT; hops++) {
+        if (die_has(&type, ATTR_NAME))
+            return hash_mix(hash, hash_string(die_string(&type, ATTR_NAME)));
+        if (type.tag != DW_TAG_const_type && !die_has(&type, ATTR_SIGNATURE))
+            hash = hash_mix(hash, type.tag + ((uint64_t)die_has(&type, ATTR_DATA_LOCATION) << 16));
+        if (type.tag == DW_TAG_string_type)
+            hash = hash_mix(hash, die_number(&type, ATTR_BYTE_SIZE));
+        found = die_follow(&type, die_has(&type, ATTR_SIGNATURE) ? ATTR_SIGNATURE : ATTR_TYPE);
+    }
+    return hash;
+}
+
 uint64_t hash_members(const struct die *record)
 {
     uint64_t hash = 0;
@@ -72,12 +90,7 @@ uint64_t hash_members(const struct die *record)
             continue;
         hash = hash_mix(hash, hash_string(die_string(&child, ATTR_NAME)) +
                                   die_number(&child, ATTR_LOCATION));
-        struct die type = child;
-        const char *name = NULL;
-        for (int hops = 0; !name && hops < REFERENCE_CHAIN_LIMIT && die_follow(&type, ATTR_TYPE);
-             hops++)
-            name = die_string(&type, ATTR_NAME);
-        hash = hash_mix(hash, hash_string(name));
+        hash = hash_mix(hash, hash_type_of(&child));
     }
     return hash;
 }

@@ -25,5 +25,7 @@ struct die_ref inherited_type(const struct die *die);
 // What the source asks for, or 0.
 uint32_t alignment_of(const struct die *die);
 
+// Of a member's, parameter's or function's type, as far as the first name in it.
+uint64_t hash_type_of(const struct die *die);
 // Of the data members' names and places, and the names of their types.
 uint64_t hash_members(const struct die *record);

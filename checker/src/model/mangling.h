@@ -19,6 +19,12 @@ static inline bool is_class_data(const char *symbol)
     return mangled_kind_of(symbol) == MANGLED_VTABLE || mangled_kind_of(symbol) == MANGLED_TYPEINFO;
 }
 
+// Or anything else that a function declares.
+static inline bool is_function_static(const char *symbol)
+{
+    return starts_with(symbol, "_ZZ");
+}
+
 // The symbol of the function that a thunk leads to.
 const char *thunk_target(struct arena *arena, const char *symbol);
 

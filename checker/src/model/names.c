@@ -145,14 +145,22 @@ static const char *respell_word(const char *at, size_t length, text_buffer *out)
 {
     char previous = out->count ? VEC_LAST(*out) : ' ';
     bool follows_type = is_name_character(previous) || previous == '>';
-    if (follows_type && is_word(at, length, "const")) {
-        size_t start = start_of_type(out, out->count), tail = out->count - start;
-        text_append(out, "const ");
-        memmove(out->items + start + strlen("const "), out->items + start, tail);
-        memcpy(out->items + start, "const ", strlen("const "));
+    bool is_qualifier = is_word(at, length, "const") || is_word(at, length, "volatile");
+    size_t start = follows_type && is_qualifier ? start_of_type(out, out->count) : 0;
+    if (follows_type && is_qualifier && !same_text(out->items + start, "const")) {
+        start += starts_with(out->items + start, "const ") ? strlen("const ") : 0;
+        size_t tail = out->count - start;
+        text_printf(out, "%*s", (int)length + 1, "");
+        memmove(out->items + start + length + 1, out->items + start, tail);
+        memcpy(out->items + start, at, length);
+        out->items[start + length] = ' ';
         return at + length;
     }
     text_append(out, follows_type || (previous == ')' && !isdigit((unsigned char)*at)) ? " " : "");
+    if (is_word(at, length, "__complex__")) {
+        text_append(out, "_Complex");
+        return at + length;
+    }
     const char *end = respell_built_in(at, out);
     if (end)
         return end;

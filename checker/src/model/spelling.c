@@ -113,6 +113,9 @@ static void append_declaration(text_buffer *out, const struct type_table *table,
             append_rank(out, type);
         else if (type->flags & FLAG_UNBOUNDED)
             text_append(out, "[]");
+        else if (type->index_shift)
+            text_printf(out, "[%" PRId64 ":%" PRId64 "]", (int64_t)type->index_shift + 1,
+                        (int64_t)(type->length + type->index_shift));
         else if (is_plain_array(type))
             text_printf(out, "[%" PRIu64 "]", type->length);
     }

@@ -58,16 +58,17 @@ static bool same_member(const struct member *a, const struct member *b)
 {
     return a->role == b->role && a->type == b->type && a->value == b->value &&
            a->bit_size == b->bit_size && a->negative == b->negative &&
-           a->declared_alignment == b->declared_alignment && same_text(a->name, b->name);
+           a->is_private == b->is_private && a->declared_alignment == b->declared_alignment &&
+           same_text(a->name, b->name);
 }
 
 static bool same_type(const struct type *a, const struct type *b)
 {
     if (a->kind != b->kind || a->encoding != b->encoding || a->flags != b->flags ||
         a->target != b->target || a->size != b->size || a->length != b->length ||
-        a->members.count != b->members.count || a->feature_count != b->feature_count ||
-        a->declared_alignment != b->declared_alignment || a->convention != b->convention ||
-        a->variant != b->variant || !same_text(a->name, b->name))
+        a->index_shift != b->index_shift || a->members.count != b->members.count ||
+        a->feature_count != b->feature_count || a->declared_alignment != b->declared_alignment ||
+        a->convention != b->convention || a->variant != b->variant || !same_text(a->name, b->name))
         return false;
     for (size_t i = 0; i < members_and_features(a).count; i++)
         if (!same_member(&a->members.items[i], &b->members.items[i]))

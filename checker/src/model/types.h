@@ -126,8 +126,12 @@ struct member {
     };
     type_id type;
     uint32_t declared_alignment;
-    uint32_t bit_size; // 0 unless it is a bit-field
+    union {
+        uint32_t bit_size;   // 0 unless it is a bit-field
+        int32_t index_shift; // of a dimension
+    };
     bool negative;
+    bool is_private; // a base that is not public
     enum role role : 8;
 };
 
@@ -149,6 +153,7 @@ struct type {
     uint32_t feature_count;      // they follow the members
     uint32_t declared_alignment; // 0 unless the source asks for one
     uint32_t convention;         // a function's DW_CC_* code; 0 is the normal one
+    int32_t index_shift;         // of a Fortran array: its lower bound less 1
     uint32_t variant;            // tells apart types of one name: 0, 1, 2...
     uint64_t hash;               // of the content, so the same in any table; set by types_add
 
