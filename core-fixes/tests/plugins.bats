@@ -2,16 +2,16 @@
 
 load scenario
 
-# with_witness BUILT-FOR RUN-IN: runs a job that finds plugins/witness.c's components.
+# with_witness BUILT-FOR RUN-IN [BTL]: runs a job that finds plugins/witness.c's components.
 with_witness() {
     local folder=$BATS_TEST_TMPDIR/$1
     mkdir -p "$folder"
     mpi_compile_internal "$1" "$folder/mca_coll_witness.so" -shared -fPIC \
         "$SCENARIO_SOURCES/plugins/witness.c"
     cp "$folder"/mca_{coll,btl}_witness.so
-    program info/comm 2 --mca btl self,vader,witness \
-        --mca mca_base_component_path "$folder:$(mpi_prefix "$2")/lib/openmpi"
-    passes "$2" result-is-a-copy
+    program info/comm 2
+    OMPI_MCA_mca_base_component_path=$folder:$(mpi_prefix "$2")/lib/openmpi \
+        OMPI_MCA_btl=self,vader${3:+,$3} passes "$2" result-is-a-copy
 }
 
 # resized_structs RELEASE LIBRARY...: prints those that stock and fixed both have, in unequal sizes.
@@ -27,7 +27,7 @@ resized_structs() {
 }
 
 @test "4.1.4 runs a vendor's components that were built for stock" {
-    with_witness 4.1.4-stock 4.1.4-fixed
+    with_witness 4.1.4-stock 4.1.4-fixed witness
     [[ $output == *'coll sees rank 1 of 2'* && $output == *'btl is loaded'* ]]
 }
 
@@ -53,14 +53,15 @@ resized_structs() {
 }
 
 @test "5.0.7 refuses an MPI component that was built for stock, by name, and keeps an OPAL one" {
-    with_witness 5.0.7-stock 5.0.7-fixed
-    [[ $output == *mca_coll_witness*'Rebuild the component'* && $output != *'coll sees'* ]]
-    [[ $output == *'btl is loaded'* && $output != *mca_btl_witness* ]]
+    with_witness 5.0.7-stock 5.0.7-fixed witness
+    grep -A 3 '^  /.*/mca_coll_witness$' <<<"$output" | grep -q 'This Open MPI has MCA v2.2'
+    [[ $output != *'coll sees'* && $output == *'btl is loaded'* ]]
 }
 
 @test "a rebuilt component runs in fixed 5.0.7, and stock refuses it" {
     with_witness 5.0.7-fixed 5.0.7-fixed
     [[ $output == *'coll sees rank 1 of 2'* && $output != *Rebuild* ]]
     with_witness 5.0.7-fixed 5.0.7-stock
-    [[ $output == *mca_coll_witness*'not recognized'* && $output != *'coll sees'* ]]
+    [[ $output == *'mca_coll_witness" uses an MCA interface that is not recognized'* ]]
+    [[ $output != *'coll sees'* ]]
 }

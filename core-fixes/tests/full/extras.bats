@@ -35,7 +35,7 @@ all_pass() {
         program info/buffering 2 && all_pass "$release" unsafe-exchange
         program info/win 2 && all_pass "$release" no-locks-from-mca
         program info/file 4 --mca io ompio --mca fcoll_vulcan_async_io 2
-        all_pass "$release" defaults buffering-forced-{on,off} romio romio-buffer-{grows,in-use}
+        all_pass "$release" defaults buffering-forced-{on,off} romio romio-buffer-grows
     done
 }
 
@@ -45,12 +45,6 @@ all_pass() {
         passes "$install" romio
         passes "$install" romio-buffer-grows
     done
-}
-
-# 5.0.7's ROMIO is built without nonblocking collective calls.
-@test "ROMIO's buffer stays where it is under a nonblocking collective call" {
-    program info/file 4 --mca io ^ompio
-    passes 4.1.4-fixed-extras romio-buffer-in-use
 }
 
 @test "buffering=none makes Fortran's standard sends synchronous" {

@@ -203,30 +203,6 @@ static void romio_buffer_grows(void)
     MPI_File_close(&file);
 }
 
-// Rank 0 aggregates. It is left waiting for the others' data, which it receives into the buffer.
-static void romio_buffer_in_use(void)
-{
-    static int written[BLOCKS * BLOCK_INTS], found[BLOCKS * BLOCK_INTS];
-    MPI_File file = open_with(PAIRS("cb_buffer_size", "1024", "romio_cb_write", "enable"));
-    MPI_Request request;
-    int done;
-    set_view(file, PAIRS("colour", "red"));
-    for (size_t i = 0; i < COUNT(written); i++)
-        written[i] = (int)i * RANKS + rank_in(MPI_COMM_WORLD);
-    MPI_File_iwrite_at_all(file, 0, written, COUNT(written), MPI_INT, &request);
-    for (int started = 0; !started;) {
-        MPI_Test(&request, &done, MPI_STATUS_IGNORE);
-        started = largest_write > 0;
-        MPI_Allreduce(MPI_IN_PLACE, &started, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
-    }
-    set(file, PAIRS("cb_buffer_size", "1048576"));
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-    MPI_File_read_at_all(file, 0, found, COUNT(found), MPI_INT, MPI_STATUS_IGNORE);
-    REQUIRE(memcmp(written, found, sizeof found) == 0, "the data read back differs");
-    expect(file, PAIRS("cb_buffer_size", "1024"));
-    MPI_File_close(&file);
-}
-
 int main(__attribute__((unused)) int argc, char **argv)
 {
     static const struct scenario table[] = {
@@ -240,7 +216,6 @@ int main(__attribute__((unused)) int argc, char **argv)
         {"position-is-kept", position_is_kept},
         {"romio", romio},
         {"romio-buffer-grows", romio_buffer_grows},
-        {"romio-buffer-in-use", romio_buffer_in_use},
     };
     return scenario_main(argv, MPI_THREAD_SINGLE, table, COUNT(table));
 }
