@@ -6,6 +6,8 @@ load headers
 
 @test "changes that C++ headers show or hide" { header_cases headers.cpp; }
 
+@test "changes to the instances of templates" { header_cases headers_templates.cpp; }
+
 @test "C++ is known by suffix, by option and by content" {
     write api.h 'struct Box { Box(); int side; };'
     run -2 abigate dump --header api.h
@@ -55,7 +57,7 @@ load headers
         says "shown_overload(double)"
         says "operator==(outer::v1::shown_final const&, int)"
         never_says hidden_
-        grep -E '^struct outer::v1::shown_final .*sealed' dump
+        grep -E '^struct outer::v1::shown_final .* final' dump
     done
 }
 
@@ -100,5 +102,16 @@ load headers
         CXX=clang++ abigate dump --header $header -o clang.abi
         run -0 abigate diff gcc.abi clang.abi --fail-on any
         run -1 grep '^unread' gcc.abi
+    done
+}
+
+@test "each compiler says which classes and instances are final or abstract" {
+    write api.hpp 'struct Shape { virtual int area() = 0; }; struct Flat : Shape {};' \
+        'template <class T> struct Leaf final { T value; }; int weigh(Leaf<int> *);'
+    for compiler in g++ clang++; do
+        CXX=$compiler abigate dump --header api.hpp -o dump
+        grep -E '^struct Flat .* abstract' dump
+        grep -E '^struct "?Leaf<int>.* final' dump
+        run -1 grep -E 'sealed|abstract-classes' dump
     done
 }

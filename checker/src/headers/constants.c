@@ -237,11 +237,36 @@ static bool mentions_release(struct constant_search *search, const struct name *
     return false;
 }
 
+// X_API_LEVEL and X_CONFIGURED_API are other words for X_API_VERSION.
+static bool is_api_level(struct constant_search *search, const char *name)
+{
+    static const char *const suffixes[] = {"_API_LEVEL", "_CONFIGURED_API"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (ends_with(name, suffixes[i]))
+            return is_version_name(&search->names,
+                                   arena_printf(&search->probe->arena, "%.*s_API_VERSION",
+                                                (int)(strlen(name) - strlen(suffixes[i])), name));
+    return false;
+}
+
+// As in `#define XVERSION_NOW XVERSION_THIRD`. Old programs keep the value of the old name, which
+// is checked under that name.
+static bool names_latest(const struct name *macro)
+{
+    if (!macro || !macro->definition ||
+        !(ends_with(macro->text, "VERSION_NOW") || ends_with(macro->text, "VERSION_LATEST")))
+        return false;
+    const char *word = macro->definition + strspn(macro->definition, " (");
+    size_t length = strchr("0123456789", *word) ? 0 : identifier_length(word);
+    return length && !word[length + strspn(word + length, " )")];
+}
+
 static bool follows_version(struct constant_search *search, const struct candidate *candidate)
 {
-    return may_name_version(&search->names, candidate->name) &&
-           (mentions_release(search, candidate->macro, false, 0) ||
-            is_version_part(&search->names, candidate->name));
+    return is_api_level(search, candidate->name) ||
+           (may_name_version(&search->names, candidate->name) &&
+            (mentions_release(search, candidate->macro, false, 0) ||
+             is_version_part(&search->names, candidate->name) || names_latest(candidate->macro)));
 }
 
 static bool changes_with_release(struct constant_search *search, const struct candidate *candidate,

@@ -78,11 +78,10 @@ static void ask_tail(struct probe *probe, const char *type)
                      heir, heir);
 }
 
-static void ask_class(struct probe *probe, const token_list *tokens, const struct entity *class)
+void ask_class(struct probe *probe, const char *keyword, const char *name)
 {
     // With its keyword, since a function of the same name would hide it.
-    const char *type =
-        arena_printf(&probe->arena, "%s ::%s", tokens->items[class->start].name->text, class->name);
+    const char *type = arena_printf(&probe->arena, "%s ::%s", keyword, name);
     probe_add_data(probe, ASK_CLASS, arena_printf(&probe->arena, "%s *", type), "0");
     probe_add_data(
         probe, ASK_TRAITS, "const unsigned long long",
@@ -118,7 +117,7 @@ void ask_cxx_declarations(struct probe *probe, const struct header_source *sourc
             name_map_entry(&overloads, entity->name)->value++;
     FOR_EACH (entity, source->outline.entities) {
         if (entity->kind == ENTITY_CLASS && entity->is_defined && !entity->in_template)
-            ask_class(probe, tokens, entity);
+            ask_class(probe, tokens->items[entity->start].name->text, entity->name);
         else if ((entity->kind == ENTITY_TYPE || entity->kind == ENTITY_ENUMERATOR) &&
                  !entity->in_template)
             ask_type(probe, entity);
@@ -141,7 +140,7 @@ static void take_traits(struct type_table *table, type_id id, uint64_t traits, b
     id = without_aliases(table, id);
     struct type class = *type_at(table, id);
     class.flags |=
-        (traits & TRAIT_FINAL ? FLAG_SEALED : 0) | (traits & TRAIT_ABSTRACT ? FLAG_ABSTRACT : 0);
+        (traits & TRAIT_FINAL ? FLAG_FINAL : 0) | (traits & TRAIT_ABSTRACT ? FLAG_ABSTRACT : 0);
     class.flags |= reuses_tail ? FLAG_REUSES_TAIL : 0;
     if (is_complete_record(&class))
         types_define(table, id, &class);
@@ -162,8 +161,22 @@ static void take_symbol(const struct probe_item *item, struct part *part, struct
                                             .type = is_function ? underlying : type});
 }
 
+// Only clang's debug information says it, and not of all, so the probe's answers stand alone.
+static void forget_abstract_classes(struct part *part)
+{
+    for (type_id id = 0; id < part->table.types.count; id++) {
+        struct type class = *type_at(&part->table, id);
+        if (class.flags & FLAG_ABSTRACT) {
+            class.flags &= ~FLAG_ABSTRACT;
+            types_define(&part->table, id, &class);
+        }
+    }
+    part->unknown &= ~UNKNOWN_ABSTRACT;
+}
+
 void take_cxx_declarations(struct probe *probe, struct part *part)
 {
+    forget_abstract_classes(part);
     CLEANUP(name_map_deinit) struct name_map added = {0};
     FOR_EACH (item, probe->items) {
         struct constant traits, tail;

@@ -2,17 +2,28 @@
 
 #include <libiberty/demangle.h>
 
-enum fact { IS_NAMESPACE = 1, IS_DEFINED_CLASS = 2, IS_FUNCTION = 4, IS_EXTERN_TEMPLATE = 8 };
-enum { DECLARED = 1, DEFINED = 2 };
+#include "headers/overloads.h"
+
+enum fact {
+    IS_NAMESPACE = 1,
+    IS_DEFINED_CLASS = 2,
+    IS_FUNCTION = 4,
+    IS_EXTERN_TEMPLATE = 8,
+    IS_DECLARED_VARIABLE = 16,
+    IS_DEFINED_VARIABLE = 32,
+};
 
 struct judge {
     struct arena arena;
     const struct header_source *source;
     const struct part *headers;
-    struct name_map facts;           // by qualified name without template arguments
-    struct name_map functions;       // DECLARED and DEFINED, by function_key
+    struct name_map facts; // by qualified name without template arguments
+    struct overloads overloads;
     struct name_map instances;       // extern ones: the names of classes, the symbols of functions
     struct map private_declarations; // how many, by word
+    struct map plain_declarations;   // likewise, of all functions that are not virtual
+    struct map stray_words;          // by word: public uses that may be unseen declarations
+    struct map stray_operators;      // likewise, by the character after `operator`
     struct map stray_classes;        // by word: definitions that the outline may have misplaced
 };
 
@@ -33,52 +44,61 @@ static void path_deinit(struct path *path)
 static void judge_deinit(struct judge *judge)
 {
     name_map_deinit(&judge->facts);
-    name_map_deinit(&judge->functions);
+    overloads_deinit(&judge->overloads);
+    map_deinit(&judge->plain_declarations);
+    map_deinit(&judge->stray_words);
+    map_deinit(&judge->stray_operators);
     name_map_deinit(&judge->instances);
     map_deinit(&judge->private_declarations);
     map_deinit(&judge->stray_classes);
     arena_deinit(&judge->arena);
 }
 
-// Of a list that starts with its bracket.
-static int count_parameters(const char *list)
+static void note_parameter_names(struct judge *judge, const struct entity *function)
 {
-    int count = !starts_with(list, "()") && !starts_with(list, "(void)"), depth = 0;
-    for (const char *at = list; *at && (depth || at == list); at++) {
-        depth += (strchr("(<[{", *at) != NULL) - (strchr(")>]}", *at) && at[-1] != '-');
-        count += depth == 1 && *at == ',';
+    const token_list *tokens = &judge->source->tokens;
+    size_t end = tokens->items[function->parameters].partner;
+    // As in `Result (CALL *hook)(int)`, where the brackets hold the declared name.
+    if (is_mark(&tokens->items[token_after(tokens, function->parameters)], "(["))
+        return;
+    for (size_t at = function->parameters + 1; at < end; at = token_after(tokens, at)) {
+        const struct token *token = &tokens->items[at];
+        if (token->name && token->is_public && is_mark(token + 1, ",)=[") &&
+            (token[-1].name || (at > function->parameters + 2 && is_mark(token - 1, "*&>"))))
+            --*map_slot(&judge->stray_words, (uintptr_t)token->name);
     }
-    return count;
 }
-
-// A definition may spell the outer scopes otherwise than its declaration, so they are left out.
-static const char *function_key(struct judge *judge, const char *name, int parameter_count)
-{
-    return arena_printf(&judge->arena, "%s::%s/%d",
-                        name_split(name_scope(&judge->arena, name)).last, name_split(name).last,
-                        parameter_count);
-}
-
-enum { ANY_COUNT = -1, VARIADIC = -2 };
 
 static void note_function(struct judge *judge, const struct entity *function)
 {
-    const token_list *tokens = &judge->source->tokens;
-    AUTO_VEC text_buffer list = {0};
-    tokens_spell(
-        tokens,
-        (struct token_range){function->parameters, token_after(tokens, function->parameters)},
-        &list);
-    int count = strstr(list.items, "...") ? VARIADIC : count_parameters(strchr(list.items, '('));
-    unsigned state = function->is_defined ? DEFINED : DECLARED;
-    name_map_entry(&judge->functions, function_key(judge, function->name, count))->value |= state;
-    name_map_entry(&judge->functions, function_key(judge, function->name, ANY_COUNT))->value |=
-        state;
+    overloads_add(&judge->overloads, &judge->source->tokens, function);
+    note_parameter_names(judge, function);
+    if (!function->is_virtual)
+        ++*map_slot(&judge->plain_declarations, (uintptr_t)function->word);
+    const char *stem = name_split(function->name).last;
+    if (is_operator(stem))
+        --*map_slot(&judge->stray_operators, (unsigned char)stem[strlen("operator")]);
+}
+
+static bool defines_variable(const struct entity *variable)
+{
+    return variable->in_class_body ? variable->is_inline
+                                   : !variable->is_extern || variable->value.end;
+}
+
+static const char *plain_name(struct judge *judge, const char *name)
+{
+    const char *stem = name_split(name).last;
+    return !is_operator(stem) ? name
+                              : arena_printf(&judge->arena, "%.*s%s", (int)(stem - name), name,
+                                             operator_stem(&judge->arena, stem));
 }
 
 static void note_entity(struct judge *judge, const struct entity *entity)
 {
-    uint32_t *facts = &name_map_entry(&judge->facts, entity->name)->value;
+    uint32_t *facts = &name_map_entry(&judge->facts, plain_name(judge, entity->name))->value;
+    if (entity->word && judge->source->tokens.items[entity->name_at].name == entity->word)
+        --*map_slot(&judge->stray_words, (uintptr_t)entity->word);
     switch (entity->kind) {
     case ENTITY_NAMESPACE:
         *facts |= IS_NAMESPACE;
@@ -92,9 +112,11 @@ static void note_entity(struct judge *judge, const struct entity *entity)
         *facts |= IS_FUNCTION;
         note_function(judge, entity);
         break;
+    case ENTITY_VARIABLE:
+        *facts |= defines_variable(entity) ? IS_DEFINED_VARIABLE : IS_DECLARED_VARIABLE;
+        break;
     case ENTITY_TYPE:
     case ENTITY_ENUMERATOR:
-    case ENTITY_VARIABLE:
     case ENTITY_EXTERN_CLASS:
     case ENTITY_EXTERN_FUNCTION:
         break;
@@ -121,7 +143,8 @@ static void note_instances(struct judge *judge, const struct probe *probe)
         if (name)
             name_map_entry(&judge->instances, name)->value = 1;
         else
-            name_map_entry(&judge->facts, entity->name)->value |= IS_EXTERN_TEMPLATE;
+            name_map_entry(&judge->facts, plain_name(judge, entity->name))->value |=
+                IS_EXTERN_TEMPLATE;
         item++;
     }
 }
@@ -129,9 +152,16 @@ static void note_instances(struct judge *judge, const struct probe *probe)
 static void judge_init(struct judge *judge, const struct probe *probe)
 {
     const token_list *tokens = &judge->source->tokens;
-    for (size_t at = 0, name; at < tokens->count; at++)
-        if (tokens->items[at].is_public && find_class_body(tokens, at, &name) && name)
+    for (size_t at = 0, name; at < tokens->count; at++) {
+        const struct token *token = &tokens->items[at];
+        if (!token->is_public || !token->name)
+            continue;
+        ++*map_slot(&judge->stray_words, (uintptr_t)token->name);
+        if (is_one_of(token, " operator ") && token[1].kind == TOKEN_MARK)
+            ++*map_slot(&judge->stray_operators, (unsigned char)token[1].text[0]);
+        if (find_class_body(tokens, at, &name) && name)
             ++*map_slot(&judge->stray_classes, (uintptr_t)tokens->items[name].name);
+    }
     FOR_EACH (entity, judge->source->outline.entities)
         note_entity(judge, entity);
     note_instances(judge, probe);
@@ -166,15 +196,10 @@ static bool split_path(struct arena *arena, const char *symbol, struct path *pat
         size_t length = split.stem_length;
         while (path->is_class && length && strchr("* ", split.last[length - 1]))
             length--;
-        VEC_PUSH(path->stems, arena_substring(arena, split.last, length));
+        VEC_PUSH(path->stems, operator_stem(arena, arena_substring(arena, split.last, length)));
         VEC_PUSH(path->names, name);
     }
     return path->stems.count;
-}
-
-static bool is_operator(const char *stem)
-{
-    return starts_with(stem, "operator") && !identifier_length(stem + strlen("operator"));
 }
 
 static bool may_be_defined_class(struct judge *judge, const struct name *word, const char *name)
@@ -189,10 +214,54 @@ static bool may_be_defined_class(struct judge *judge, const struct name *word, c
 }
 
 // No program can name a private member, so it uses one only through code that mentions it.
-static bool is_out_of_reach(const struct judge *judge, const struct name *word)
+static bool is_out_of_reach(struct judge *judge, const struct name *word, struct signature member)
 {
-    return word && word->count && !word->in_public_macro &&
-           word->count == map_get(&judge->private_declarations, (uintptr_t)word);
+    if (!word || !word->count || word->in_public_macro)
+        return false;
+    return word->count == map_get(&judge->private_declarations, (uintptr_t)word) ||
+           (word->count == map_get(&judge->plain_declarations, (uintptr_t)word) &&
+            member.parameters && is_private_overload(&judge->overloads, member));
+}
+
+// The headers cannot declare a function without naming the classes that it takes.
+static bool takes_unknown_class(struct judge *judge, const char *parameters)
+{
+    // What the demangler may write although the source does not.
+    static const char own_words[] = " bool wchar_t char8_t char16_t char32_t decltype nullptr std "
+                                    "noexcept true false half bfloat16_t ";
+    for (const char *at = parameters; at && *at && !strchr("[{", *at); at++) {
+        size_t length = identifier_length(at);
+        if (!length)
+            continue;
+        const char *word = arena_substring(&judge->arena, at, length);
+        if (!strchr("_0123456789", *word) && !names_find(&judge->source->names, word) &&
+            !strstr(own_words, arena_printf(&judge->arena, " %s ", word)))
+            return true;
+        at += length - 1;
+    }
+    return false;
+}
+
+// Of a function or object of a namespace. A use that the outline does not explain may be one.
+static bool may_be_declared(struct judge *judge, const char *stem, uint32_t facts)
+{
+    if (facts & (IS_FUNCTION | IS_DECLARED_VARIABLE | IS_DEFINED_VARIABLE))
+        return true;
+    const struct name *word =
+        names_find(&judge->source->names, is_operator(stem) ? "operator" : stem);
+    if (word && word->in_public_macro)
+        return true;
+    if (!is_operator(stem))
+        return word && map_get(&judge->stray_words, (uintptr_t)word);
+    // `operator new` needs no declaration.
+    unsigned char sign = (unsigned char)stem[strlen("operator")];
+    return sign == ' ' || map_get(&judge->stray_operators, sign);
+}
+
+static bool has_arguments(const struct path *path, size_t index)
+{
+    struct qualified_name split = name_split(path->names.items[index]);
+    return split.last[split.stem_length] == '<';
 }
 
 // `stems` gets the name without template arguments, as far as the headers know it.
@@ -206,21 +275,22 @@ static bool is_reachable(struct judge *judge, const struct path *path, const cha
         uint32_t facts = name_map_get(&judge->facts, *stems);
         bool is_function =
             facts & IS_FUNCTION && strchr(name_split(path->names.items[i]).last, '(');
-        if (is_operator(stem) || is_function || (!i && !path->is_class))
-            return is_operator(stem) ||
-                   (in_class ? !is_out_of_reach(judge, word) : word && word->in_public_text);
+        if (is_operator(stem) || is_function || (!i && !path->is_class)) {
+            struct signature export = {*stems, i ? NULL : path->parameters};
+            if (in_class)
+                return is_operator(stem) || !is_out_of_reach(judge, word, export);
+            // An instance's parameters may come from any header.
+            const char *last = name_split(path->names.items[i]).last;
+            bool is_plain = starts_with(last, stem) && last[strlen(stem)] == '(';
+            return may_be_declared(judge, stem, facts) &&
+                   !(is_plain && takes_unknown_class(judge, export.parameters));
+        }
         in_class = !(facts & IS_NAMESPACE);
         if (in_class && !(facts & IS_DEFINED_CLASS) &&
             !may_be_defined_class(judge, word, path->names.items[i]))
             return false;
     }
     return true;
-}
-
-static bool has_arguments(const struct path *path, size_t index)
-{
-    struct qualified_name split = name_split(path->names.items[index]);
-    return split.last[split.stem_length] == '<';
 }
 
 // An extern class takes its members and nested classes with it, but not its member templates.
@@ -235,15 +305,18 @@ static bool is_in_extern_class(struct judge *judge, const struct path *path)
     return false;
 }
 
-static bool lacks_definition(struct judge *judge, const struct path *path, const char *stems)
+static bool lacks_definition(struct judge *judge, const struct symbol *symbol,
+                             const struct path *path, const char *stems)
 {
-    if (!path->parameters || path->is_class)
+    // Only a definition uses a guard.
+    if (path->is_class || starts_with(symbol->name, "_ZGV"))
         return false;
-    const struct name_map *known = &judge->functions;
-    int count = count_parameters(path->parameters);
-    return name_map_get(known, function_key(judge, stems, ANY_COUNT)) == DECLARED ||
-           (name_map_get(known, function_key(judge, stems, count)) == DECLARED &&
-            !name_map_get(known, function_key(judge, stems, VARIADIC)));
+    if (path->parameters)
+        return is_only_declared(&judge->overloads, (struct signature){stems, path->parameters},
+                                symbol->is_explicit);
+    // A definition with its initialiser in brackets looks like a function.
+    return (name_map_get(&judge->facts, stems) &
+            (IS_DECLARED_VARIABLE | IS_DEFINED_VARIABLE | IS_FUNCTION)) == IS_DECLARED_VARIABLE;
 }
 
 static void judge_mangled(struct judge *judge, struct symbol *symbol)
@@ -259,7 +332,7 @@ static void judge_mangled(struct judge *judge, struct symbol *symbol)
     if (!is_reachable(judge, &path, &stems) && !is_extern)
         return;
     symbol->forced_public |= !part_find_symbol(judge->headers, symbol->name);
-    if (is_extern || lacks_definition(judge, &path, stems) ||
+    if (is_extern || lacks_definition(judge, symbol, &path, stems) ||
         (name_map_get(&judge->facts, stems) |
          name_map_get(&judge->facts, name_scope(&judge->arena, stems))) &
             IS_EXTERN_TEMPLATE)

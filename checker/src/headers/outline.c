@@ -107,7 +107,9 @@ static size_t name_entity(struct walker *walker, const char *scope, struct entit
             const struct token *token = &walker->tokens[end];
             if (is_mark(token, "(") && end > first)
                 break;
-            text_append(&stems, token->name && token[-1].name ? " " : "");
+            bool opens_arguments =
+                is_mark(token, "<") && is_mark(token - 1, "<") && token->follows_space;
+            text_append(&stems, (token->name && token[-1].name) || opens_arguments ? " " : "");
             text_append_bytes(&stems, token->text, token->length);
         }
     }
@@ -206,6 +208,7 @@ static size_t read_enum(struct walker *walker, const char *scope, struct entity 
     if (!is_mark(&tokens[at], "{"))
         return at;
     type.is_defined = true;
+    type.body = at;
     add_type(walker, scope, type, last ? ENTITY_TYPE : ENTITY_ENUMERATOR, last ? name : at + 1);
     return token_after(walker->list, at);
 }
@@ -251,6 +254,7 @@ static size_t read_declaration(struct walker *walker, struct scope scope, size_t
                             .space = scope.space,
                             .in_template = scope.in_template,
                             .is_member = scope.is_class,
+                            .in_class_body = scope.is_class,
                             .is_private = scope.is_private};
     bool is_extern_template =
         is_one_of(&tokens[at], " extern ") && is_one_of(&tokens[at + 1], " template ");
@@ -272,6 +276,8 @@ static size_t read_declaration(struct walker *walker, struct scope scope, size_t
         is_friend |= is_one_of(token, " friend ");
         entity.is_virtual |= is_one_of(token, " virtual ");
         entity.is_const |= is_one_of(token, " const constexpr ");
+        entity.is_inline |= is_one_of(token, " inline constexpr ");
+        entity.is_extern |= is_one_of(token, " extern ");
         entity.is_local |= is_one_of(token, " static inline __inline __inline__ constexpr "
                                             "consteval thread_local __thread ");
         if (keyword_of(token) == KEYWORD_ENUM) {
@@ -292,6 +298,8 @@ static size_t read_declaration(struct walker *walker, struct scope scope, size_t
             struct entity named = entity;
             named.name_at = at;
             named.is_member &= !is_friend;
+            named.in_class_body &= !is_friend;
+            named.is_private &= !is_friend;
             named.is_local |= is_friend;
             size_t end = name_entity(walker, is_friend ? scope.space : scope.name, &named);
             at = after_attributes(walker->list, end > at ? end : at + 1);

@@ -25,13 +25,14 @@ struct entity {
     size_t start;             // after any `template <...>`
     size_t name_at;           // the name, with its scopes
     size_t parameters;        // a function's opening bracket
-    size_t body;              // the opening brace of a class or function, or 0
+    size_t body;              // the opening brace of a class, enum or function, or 0
     struct token_range value; // a variable's initialiser
 
     bool in_template; // it is one, or specialises one, or is inside one
     bool is_member;   // declared in a class, or with its scope
-    bool is_defined;  // by a body, or as default, deleted or pure
-    bool is_private, is_virtual, is_const;
+    bool in_class_body;
+    bool is_defined; // by a body, or as default, deleted or pure
+    bool is_private, is_virtual, is_const, is_inline, is_extern;
     bool is_local; // static, inline, thread-local or a friend: its address names no export
 };
 

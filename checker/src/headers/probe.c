@@ -130,6 +130,8 @@ static bool compile_what_is_accepted(struct probe *probe, struct header_source *
 static bool take_answers(struct probe *probe, struct part *part, struct error *error)
 {
     bool has_types = false;
+    FOR_EACH (item, probe->items)
+        item->answer = NO_TYPE;
     FOR_EACH (symbol, part->symbols) {
         has_types |= symbol->coverage == COVERAGE_TYPED;
         if (!starts_with(symbol->name, PROBE_VARIABLE))

@@ -3,6 +3,8 @@
 #include "headers/conventions.h"
 #include "headers/cxx.h"
 #include "headers/exports.h"
+#include "headers/instances.h"
+#include "headers/private_values.h"
 #include "headers/unnamed_bits.h"
 #include "util/path.h"
 
@@ -126,6 +128,9 @@ static bool owns_file(const void *context, const char *path)
     return resolved && name_map_get(&source->file_numbers, resolved);
 }
 
+// An instance may point at further ones, even without end.
+enum { INSTANCE_ROUND_LIMIT = 4 };
+
 static bool read_public(struct header_source *source, const void *context, struct part *part,
                         struct architecture *architecture, struct error *error)
 {
@@ -144,6 +149,15 @@ static bool read_public(struct header_source *source, const void *context, struc
     if (!ask_constants(&search, error) ||
         !probe_run(&probe, source, &reading, part, architecture, error))
         return false;
+    CLEANUP(name_map_deinit) struct name_map instances = {0};
+    for (int round = 0;
+         round < INSTANCE_ROUND_LIMIT &&
+         ask_instances(&probe, &source->outline, part, round ? NULL : request->exports, &instances);
+         round++) {
+        part_deinit(part);
+        if (!probe_run(&probe, source, &reading, part, architecture, error))
+            return false;
+    }
     if (source->is_cxx) {
         take_cxx_declarations(&probe, part);
     } else {
@@ -151,6 +165,8 @@ static bool read_public(struct header_source *source, const void *context, struc
         take_declarations(&probe, part);
     }
     take_constants(&search, part);
+    if (source->is_cxx)
+        drop_unmentioned_private_values(source, part);
     part->measured |= MEASURED_MACROS | (source->is_cxx ? MEASURED_CXX : 0);
     if (!learn_conventions(source, part, architecture, error) ||
         (!source->is_cxx && !learn_unnamed_bits(source, part, architecture, error)) ||

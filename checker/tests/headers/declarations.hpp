@@ -9,7 +9,9 @@ class __attribute__((visibility("default"))) shown_final final : public shown_ba
     enum shown_nested_enum : char { shown_enumerator };
     enum { shown_loose_enumerator = 3 };
     struct shown_nested { int shown_member : 3, (*callback)(int); };
-    static constexpr double shown_private_constant = 1.5;
+    static constexpr double shown_private_constant = 1.5, hidden_private_constant = 2.5;
+    enum hidden_private_enum { hidden_first, hidden_last = hidden_first };
+    double sum() { return shown_private_constant * +shown_enumerator * +shown_loose_enumerator; }
     Pair<int> pair{1, 2};
 
 public:
