@@ -102,13 +102,18 @@ static void place_on_i386(struct placer *placer, struct place *place, const stru
     bool is_general = place->route.count ? place->route.pieces[0].file == FILE_GENERAL
                                          : is_record(type) || type->encoding == ENCODING_SIGNED ||
                                                type->encoding == ENCODING_UNSIGNED;
-    bool is_barred =
-        is_general && takes_only_words(placer->abi->convention) && (is_record(type) || size > 4);
+    bool has_room = placer->used[FILE_GENERAL] < placer->registers.files[FILE_GENERAL].count;
+    bool is_barred = is_general && takes_only_words(placer->abi->convention) && (is_record(type) || size > 4);
     // Whether a struct does depends on the compiler.
-    placer->is_lost =
-        is_record(type) && placer->used[FILE_GENERAL] < placer->registers.files[FILE_GENERAL].count;
+    placer->is_lost = has_room && is_record(type);
     if (!is_barred && take_registers(placer, place))
         return;
+    // clang may give a register to a part of these, where gcc gives none.
+    if (has_room && (is_barred || type->encoding == ENCODING_COMPLEX || type->flags & FLAG_VECTOR)) {
+        placer->is_lost = true;
+        place->route.way = WAY_UNKNOWN;
+        return;
+    }
     placer->used[FILE_GENERAL] += is_general ? (unsigned)(size + 3) / 4 : 0;
     take_stack(placer, place, size);
 }
@@ -191,7 +196,8 @@ void place_parameters(const struct abi *abi, const struct type *function,
         if (placer.is_lost || is_uncertain(&place.route) || call->count == PLACED_PARAMETER_LIMIT)
             break;
         place_value(&placer, &place, parameter->type);
-        call->parameters[call->count++] = place;
+        if (place.route.way != WAY_UNKNOWN)
+            call->parameters[call->count++] = place;
     }
 }
 
