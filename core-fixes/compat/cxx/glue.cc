@@ -49,6 +49,7 @@ class HandlerTable
     }
 
     // Open MPI passes the name of the failed call after the code.
+    // NOLINTNEXTLINE(cert-dcl50-cpp): MPI gives error handlers this type
     template <size_t slot> static void enter(Handle *object, int *code, ...)
     {
         va_list rest;

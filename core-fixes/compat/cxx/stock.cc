@@ -8,8 +8,8 @@
 #include <iterator>
 
 extern "C" {
-MPI_Errhandler ompi_errhandler_create(int object_type, void (*function)(MPI_Fint *, MPI_Fint *),
-                                      int language);
+MPI_Errhandler ompi_errhandler_create(int object_type,
+                                      void (*function)(MPI_Fint *, const MPI_Fint *), int language);
 void ompi_op_set_java_callback(MPI_Op op, void *environment, void *object, int base_type);
 void ompi_mpi_cxx_op_intercept(void *in, void *inout, int *count, MPI_Datatype *type,
                                MPI_User_function *function);
@@ -26,7 +26,7 @@ constexpr size_t PREDEFINED_OP_PAD = 2048;
 
 MPI_Errhandler throwing_handler;
 
-void throw_code(MPI_Fint *, MPI_Fint *code)
+void throw_code(MPI_Fint *, const MPI_Fint *code)
 {
     int c_code = *code;
     ompi_mpi_cxx_throw_exception(&c_code);
