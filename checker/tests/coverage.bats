@@ -249,10 +249,20 @@ END
 }
 
 @test "a unit that link-time optimisation took in without -g has lost its types" {
-    echo 'int scale(int n) { return 3 * n; }' >scale.c
+    echo 'static int total; int scale(int n) { return total += n; }' >scale.c
     gcc -O2 -flto -fPIC -c scale.c
     echo 'int keep;' | gcc -g -fPIC -x c -c - -o keep.o
     gcc -O2 -shared keep.o scale.o -o lib.so
     run -2 abigate dump lib.so
     says "scale has no type"
+}
+
+@test "such a unit without local symbols leaves no trace, but cannot replace a typed one" {
+    echo 'int scale(int n) { return 3 * n; }' >scale.c
+    library old.so 'int keep;' scale.c
+    gcc -O2 -flto -fPIC -c scale.c
+    echo 'int keep;' | gcc -g -fPIC -x c -c - -o keep.o
+    gcc -O2 -shared keep.o scale.o -o new.so
+    run -2 abigate diff old.so new.so
+    says "scale had a type"
 }

@@ -280,7 +280,8 @@ finds_the_break() {
     tar -cf deep.tar --transform "s|^|$(printf 'a/%.0s' {0..100})|" small
     run -2 abigate dump deep.tar
     says "limit of 100 folders"
-    yes . | head -n 200001 | tar --no-recursion --zstd -T - -cf many.tar.zst
+    mkdir empty
+    yes empty | head -n 200001 | tar --no-recursion --zstd -T - -cf many.tar.zst
     run -2 abigate dump many.tar.zst
     says "limit of 200000 entries"
 }

@@ -100,10 +100,13 @@ static void match_sources_with_units(struct evidence *evidence, const elf_symbol
         else
             name_map_entry(&unmatched, path_name((*unit)->name))->value++;
     }
+    unsigned nameless = 0;
     FOR_EACH (symbol, *all_symbols) {
         const char *name = path_name(symbol->name);
         if (symbol->type != STT_FILE)
             continue;
+        // GNU ld lists its own symbols under no name, and likewise those of a merged unit.
+        link_time_optimised |= !*name && ++nameless > 1;
         any_listed |= name_map_get(&unmatched, name) > 0;
         link_time_optimised |= is_merged_unit(name);
         if (!should_be_described(name, describes_fortran))

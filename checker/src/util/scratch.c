@@ -56,13 +56,15 @@ static void finish(void)
 static void finish_and_die(int number)
 {
     finish();
+    // Not SA_RESETHAND, with which a second signal to another thread would cut the wait short.
+    signal(number, SIG_DFL);
     raise(number);
 }
 
 static void finish_on_signals(void)
 {
     static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
-    struct sigaction action = {.sa_handler = finish_and_die, .sa_flags = SA_RESETHAND}, current;
+    struct sigaction action = {.sa_handler = finish_and_die}, current;
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (sigaction(numbers[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
