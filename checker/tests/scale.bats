@@ -36,3 +36,12 @@ finds() {
     run -2 abigate dump lib.so
     says "limit of 1000 levels"
 }
+
+@test "a union whose many members all change has a finding for each" {
+    library old.so "union u { $(seq -f 'int a%g;' 20000) } *object;"
+    library new.so "union u { $(seq -f 'float b%g;' 20000) } *object;"
+    run -1 abigate diff old.so new.so
+    says "20000 breaks"
+    library renamed.so "union u { $(seq -f 'int b%g;' 20000) } *object;"
+    run -0 abigate diff old.so renamed.so
+}

@@ -10,6 +10,8 @@
 
 // How many levels of named structs a member may have moved into or out of.
 enum { REGROUPING_DEPTH_LIMIT = 4 };
+// How many members of a union are tried as one member's new name. Past it, the member is removed.
+enum { RENAMING_TRIAL_LIMIT = 64 };
 
 static int compare_spans(const void *a, const void *b)
 {
@@ -221,8 +223,14 @@ static void unmark_survivors(const struct differ *differ, struct field_match *ma
     }
 }
 
+static uint64_t place_key(uint64_t start, uint64_t end)
+{
+    return hash_mix(hash_mix(1, start), end);
+}
+
 // The members of a union all start at one place, so `by_tag` first tells them apart by their type.
-static uint64_t start_key(const struct type_table *table, const struct field *field, bool by_tag)
+static uint64_t candidate_key(const struct type_table *table, const struct field *field,
+                              bool by_tag)
 {
     const struct type *type = type_resolved(table, field->type);
     while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) {
@@ -230,7 +238,8 @@ static uint64_t start_key(const struct type_table *table, const struct field *fi
         if (type->kind == TYPE_QUALIFIED)
             type = type_at(table, type->target);
     }
-    return hash_mix(hash_mix(1, field->start), by_tag && type->name ? hash_string(type->name) : 0);
+    return hash_mix(place_key(field->start, field->end),
+                    by_tag && type->name ? hash_string(type->name) : 0);
 }
 
 static void match_by_place(struct differ *differ, uint32_t pair, struct field_match *match,
@@ -240,16 +249,17 @@ static void match_by_place(struct differ *differ, uint32_t pair, struct field_ma
     AUTO_FREE uint32_t *next = allocate(match->newer.count, sizeof *next);
     for (size_t i = match->newer.count; i--;) {
         if (is_loose(&match->newer.items[i])) {
-            uint32_t *head =
-                map_slot(&first, start_key(differ->newer.table, &match->newer.items[i], by_tag));
+            uint32_t *head = map_slot(
+                &first, candidate_key(differ->newer.table, &match->newer.items[i], by_tag));
             next[i] = *head;
             *head = (uint32_t)i + 1;
         }
     }
     for (size_t i = 0; i < match->older.count; i++) {
         const struct field *older = &match->older.items[i];
-        for (uint32_t *link = map_slot(&first, start_key(differ->older.table, older, by_tag));
-             is_loose(older) && *link; link = &next[*link - 1]) {
+        unsigned trials = RENAMING_TRIAL_LIMIT;
+        for (uint32_t *link = map_slot(&first, candidate_key(differ->older.table, older, by_tag));
+             is_loose(older) && *link && trials--; link = &next[*link - 1]) {
             const struct field *newer = &match->newer.items[*link - 1];
             if (older->role == newer->role && older->role != ROLE_BASE &&
                 are_interchangeable(differ, pair, older, newer) &&
@@ -267,11 +277,6 @@ struct loose_places {
     span_set spans;
     struct map is_exact; // by place_key
 };
-
-static uint64_t place_key(uint64_t start, uint64_t end)
-{
-    return hash_mix(hash_mix(1, start), end);
-}
 
 static void list_loose_places(const field_list *fields, struct loose_places *places)
 {
