@@ -171,7 +171,7 @@ function startFilter(form) {
     if (description === applied)
       return;
     applied = description;
-    const words = filter.q.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = filter.q.toLowerCase().replace(/(\w)\(\)(?=\s|$)/g, "$1").split(/\s+/).filter(Boolean);
     const shown = filterFindings(filter, words), layouts = filterLayouts(filter, words);
     filterPrograms(words);
     const none = shown || !filter.q ? "" : " No finding names it or is reached from it.";

@@ -84,3 +84,18 @@ suggests() {
     run -2 abigate import x.abignore
     says "x.abignore:1: expected a section"
 }
+
+@test "a suppression of every variable, or with a list for a name, is left out for that reason" {
+    printf '%s\n' '[suppress_variable]' 'name_regexp = .*' '[suppress_type]' 'name = box<int, 2>' >x.abignore
+    run -0 abigate import x.abignore
+    says "cannot tell all functions from all variables"
+    says "makes the value of name a list"
+}
+
+@test "a private member of an anonymous union goes by its holder's name" {
+    library old.so 'struct s { int n; union { int a; int b; }; } *object;'
+    library new.so 'struct s { int n; union { float a; int b; }; } *object;'
+    printf '[public]\nprivate-members = s.a\n' >abigate.ini
+    run -0 abigate diff old.so new.so -c abigate.ini
+    never_says "no member"
+}

@@ -157,3 +157,10 @@ END
     run -1 timeout 60 "$ABIGATE" diff old.so new.so --verbose
     says "${name:0:40}"
 }
+
+@test "a class that only a standard class's name shows is listed as a limit" {
+    printf '%s\n' '#include <vector>' 'struct Item;' 'bool has(const std::vector<Item> *items) { return items; }' >x.cpp
+    g++ -g -shared -fPIC x.cpp -o x.so
+    run -0 abigate diff x.so x.so
+    says "no unit defines Item"
+}

@@ -140,3 +140,10 @@ signal_in_write() {
     abigate dump new.so | cmp - x.abi
     [[ $(echo x.abi*) == x.abi ]]
 }
+
+@test "a report cannot take the place of a record that is not there yet" {
+    library libx.so 'int f;'
+    abigate init libx.so
+    run -2 abigate check --report json:abi-baselines/accepted.ini
+    [ ! -e abi-baselines/accepted.ini ]
+}

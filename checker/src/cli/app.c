@@ -76,9 +76,9 @@ const struct command app_command = {
         "With --old it also compares the types of the symbols that the program uses. A LIB may be\n"
         "an install folder or a package.",
     .example = "abigate app ./solver new/lib/libx.so --old old/lib/libx.so",
-    .options = TAKES_REPORTS | TAKES(OLD) | TAKES(CONFIG) | TAKES(HEADER) | TAKES(INCLUDE) |
-               TAKES(DEFINE) | TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) | TAKES(FAIL_ON) |
-               TAKES(JOBS) | TAKES(LANGUAGE),
+    .options = TAKES_REPORTS | TAKES(OLD) | TAKES(CONFIG) | TAKES(HEADER) | TAKES(NO_HEADERS) |
+               TAKES(INCLUDE) | TAKES(DEFINE) | TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) |
+               TAKES(FAIL_ON) | TAKES(JOBS) | TAKES(LANGUAGE),
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .run = run,

@@ -1,8 +1,23 @@
 #include "cli/app_upgrade.h"
 
 #include "cli/output.h"
-#include "input/release.h"
 #include "util/path.h"
+
+static size_t depth_of(const char *path)
+{
+    size_t depth = 0;
+    for (; *path; path++)
+        depth += *path == '/';
+    return depth;
+}
+
+// Of two libraries with one soname, the loader is given the one in lib before that in lib/compat.
+static int compare_depths(const void *left, const void *right)
+{
+    const struct release_library *a = left, *b = right;
+    int order = ORDER(depth_of(a->place), depth_of(b->place));
+    return order ? order : strcmp(a->place, b->place);
+}
 
 // Appends the files of the operands, and then the libraries of those that are releases.
 static bool list_libraries(struct upgrade *upgrade, const string_list *operands,
@@ -15,15 +30,21 @@ static bool list_libraries(struct upgrade *upgrade, const string_list *operands,
             VEC_PUSH(*paths, *operand);
     *named_count = paths->count;
     FOR_EACH (operand, *operands) {
-        CLEANUP(release_deinit) struct release release = {0};
-        if (is_release(*operand) && !release_read(*operand, &release, error))
+        if (!is_release(*operand))
+            continue;
+        struct release_input *side = arena_allocate(arena, 1, sizeof *side);
+        const struct input given = input_from_options(upgrade->options, NULL);
+        side->name = *operand;
+        VEC_PUSH(upgrade->releases, side);
+        if (!release_inputs_open(side, 1, &given, error))
             return false;
-        FOR_EACH (folder, release.debug_dirs)
-            VEC_PUSH(upgrade->debug_dirs, arena_string(arena, *folder));
-        FOR_EACH (library, release.libraries)
+        FOR_EACH (folder, side->release.debug_dirs)
+            VEC_PUSH(upgrade->debug_dirs, *folder);
+        VEC_SORT(side->release.libraries, compare_depths);
+        FOR_EACH (library, side->release.libraries)
             if (library->is_baseline ? with_baselines
                                      : input_kind_of(library->path) != INPUT_STATIC_ARCHIVE)
-                VEC_PUSH(*paths, arena_string(arena, library->path));
+                VEC_PUSH(*paths, library->path);
     }
     return true;
 }
@@ -46,16 +67,53 @@ static bool add_new_libraries(struct upgrade *upgrade, const string_list *operan
     return true;
 }
 
+static struct release_input *release_of(const struct upgrade *upgrade, const char *path)
+{
+    FOR_EACH (side, upgrade->releases)
+        FOR_EACH (library, (*side)->release.library_paths)
+            if (same_text(*library, path))
+                return *side;
+    return NULL;
+}
+
+// As in `diff`, packages on both sides bring their own headers.
+static void use_shipped_headers(struct upgrade *upgrade)
+{
+    const struct options *options = upgrade->options;
+    if (upgrade->releases.count != 2 || !option_given(options, OPTION_OLD) ||
+        option_given(options, OPTION_HEADER) || option_given(options, OPTION_NO_HEADERS) ||
+        option_given(options, OPTION_SYMBOLS_ONLY))
+        return;
+    struct error too_many;
+    upgrade->uses_shipped_headers = true;
+    FOR_EACH (side, upgrade->releases)
+        upgrade->uses_shipped_headers &= (*side)->release.is_unpacked &&
+                                         (*side)->header_roots.count &&
+                                         release_input_use_all_headers(*side, &too_many);
+    if (!upgrade->uses_shipped_headers)
+        FOR_EACH (side, upgrade->releases)
+            release_input_use_no_headers(*side);
+}
+
 static const struct model *load_model(struct upgrade *upgrade, const char *path, bool with_types,
                                       struct error *error)
 {
-    struct input input = input_from_options(upgrade->options, path);
+    const struct release_input *side = release_of(upgrade, path);
+    struct input input = side ? side->input : input_from_options(upgrade->options, NULL);
+    input.path = path;
     input.patterns = &upgrade->config.patterns;
     input.debug_dirs = upgrade->debug_dirs;
     input.symbols_only |= !with_types;
     if (!with_types || !is_binary(path))
         input.headers.count = 0; // a baseline has its own
     struct model *model = result_add_model(&upgrade->result);
+    if (input_load(&input, model, error))
+        return model;
+    if (!upgrade->uses_shipped_headers || !input.headers.count)
+        return NULL;
+    // Nobody asked for them, and the report will say that constants were not compared.
+    input.headers.count = 0;
+    model = result_add_model(&upgrade->result);
     return input_load(&input, model, error) ? model : NULL;
 }
 
@@ -97,13 +155,19 @@ bool upgrade_init(struct upgrade *upgrade, const string_list *new_operands, stru
         VEC_PUSH(upgrade->check.newer, &given->file->linkage);
     upgrade->check.older = &upgrade->older;
     upgrade->check.misses_nothing |= upgrade->loader.has_whole_release;
-    return add_old_libraries(upgrade, error);
+    if (!add_old_libraries(upgrade, error))
+        return false;
+    use_shipped_headers(upgrade);
+    return true;
 }
 
 void upgrade_deinit(struct upgrade *upgrade)
 {
     FOR_EACH (set, upgrade->change_sets)
         change_set_deinit(*set);
+    FOR_EACH (side, upgrade->releases)
+        release_input_deinit(*side);
+    free(upgrade->releases.items);
     result_deinit(&upgrade->result);
     config_deinit(&upgrade->config);
     loader_deinit(&upgrade->loader);
@@ -186,6 +250,20 @@ static const struct dependency *new_provider(const struct upgrade *upgrade,
     return is_new || !upgrade->loader.takes_any_program ? provider : NULL;
 }
 
+static void add_use(replacement_list *replacements, const struct old_library *older,
+                    const struct dependency *provider, const struct dynamic_symbol *import)
+{
+    if (!find_linked_symbol(older->names, import))
+        return;
+    size_t at = 0;
+    while (at < replacements->count &&
+           (replacements->items[at].older != older || replacements->items[at].provider != provider))
+        at++;
+    if (at == replacements->count)
+        VEC_PUSH(*replacements, (struct replacement){.older = older, .provider = provider});
+    VEC_PUSH(replacements->items[at].imports, import);
+}
+
 static void list_replacements(const struct upgrade *upgrade, const struct process_image *image,
                               replacement_list *replacements)
 {
@@ -194,15 +272,27 @@ static void list_replacements(const struct upgrade *upgrade, const struct proces
         const struct old_library *older =
             provider ? old_release_find(&upgrade->older, binding->import->name, provider->name)
                      : NULL;
-        if (!older || !find_linked_symbol(older->names, binding->import))
+        if (older)
+            add_use(replacements, older, provider, binding->import);
+    }
+}
+
+// The library calls a function that the program defines in its place, so that is a use too.
+static void list_overrides(const struct upgrade *upgrade, const struct process_image *image,
+                           struct arena *arena, replacement_list *replacements)
+{
+    FOR_EACH (definition, image->program->definitions) {
+        const char *name = definition->kind == SYMBOL_FUNCTION
+                               ? old_release_symbol_with(&upgrade->older, definition->hash)
+                               : NULL;
+        const struct old_library *older =
+            name ? old_release_find(&upgrade->older, name, NULL) : NULL;
+        const struct dependency *provider = older ? image_dependency(image, older->name) : NULL;
+        if (!provider || !is_given(provider) || !linkage_defines(provider->library, name))
             continue;
-        size_t at = 0;
-        while (at < replacements->count && (replacements->items[at].older != older ||
-                                            replacements->items[at].provider != provider))
-            at++;
-        if (at == replacements->count)
-            VEC_PUSH(*replacements, (struct replacement){.older = older, .provider = provider});
-        VEC_PUSH(replacements->items[at].imports, binding->import);
+        struct dynamic_symbol *use = arena_allocate(arena, 1, sizeof *use);
+        use->name = name;
+        add_use(replacements, older, provider, use);
     }
 }
 
@@ -227,6 +317,9 @@ const char *upgrade_check(struct upgrade *upgrade, const struct process_image *i
 {
     bind_imports(&upgrade->binder, image);
     check_loading(image, &upgrade->binder.bindings, &upgrade->check, comparison);
+    FOR_EACH (side, upgrade->releases)
+        if ((*side)->release.limit)
+            VEC_PUSH(comparison->limits, (*side)->release.limit);
     if (!upgrade->older.libraries.count) {
         VEC_PUSH(comparison->limits,
                  upgrade->check.is_anonymous
@@ -237,6 +330,7 @@ const char *upgrade_check(struct upgrade *upgrade, const struct process_image *i
     }
     AUTO_VEC replacement_list replacements = {0};
     list_replacements(upgrade, image, &replacements);
+    list_overrides(upgrade, image, &comparison->arena, &replacements);
     FOR_EACH (replacement, replacements) {
         compare_replacement(upgrade, replacement, comparison);
         free(replacement->imports.items);

@@ -4,6 +4,7 @@
 #include "cli/input.h"
 #include "compare/program_changes.h"
 #include "elf/load_order.h"
+#include "input/release_input.h"
 #include "policy/config.h"
 #include "policy/result.h"
 
@@ -20,6 +21,8 @@ struct upgrade {
     struct result result;
     struct loader loader;
     size_t named_count; // the first of the given libraries; the others come from releases
+    VEC(struct release_input *) releases; // old and new
+    bool uses_shipped_headers;
     string_list debug_dirs;
     struct old_release older;
     struct loading_check check;

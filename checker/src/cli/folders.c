@@ -14,6 +14,7 @@ struct folder_diff {
     struct model *declared[SIDES];   // the headers alone, or NULL
     const char *header_limit;        // why the packages' headers were not used, or NULL
     const char *lacks_debug_package; // a side's name, or NULL
+    const string_list *only;
     const struct compare_options *compare;
     struct result *result;
     bool headers_were_found, headers_were_compared;
@@ -67,6 +68,19 @@ static void read_shipped_headers(struct folder_diff *diff)
     }
 }
 
+static bool has_match(const struct release *release, const char *glob)
+{
+    FOR_EACH (library, release->libraries)
+        if (library_matches(library, &(string_list){&glob, 1, 1}))
+            return true;
+    return false;
+}
+
+static bool is_chosen(const struct folder_diff *diff, const struct release_library *library)
+{
+    return library && (!diff->only->count || library_matches(library, diff->only));
+}
+
 static bool read_sides(struct folder_diff *diff, const struct options *options, struct error *error)
 {
     struct release_input *sides = diff->sides;
@@ -74,10 +88,10 @@ static bool read_sides(struct folder_diff *diff, const struct options *options, 
     given.patterns = diff->compare->patterns;
     if (!release_inputs_open(sides, SIDES, &given, error))
         return false;
-    for (size_t i = 0; i < SIDES && option_given(options, OPTION_ONLY); i++)
-        release_keep(&sides[i].release, &options->values[OPTION_ONLY]);
-    if (!sides[OLD].release.libraries.count)
-        return FAIL(error, "%s: --only matches none of its libraries", sides[OLD].name);
+    FOR_EACH (glob, *diff->only)
+        if (!has_match(&sides[OLD].release, *glob) && !has_match(&sides[NEW].release, *glob))
+            return FAIL(error, "%s: --only matches none of its libraries, nor of %s's: %s",
+                        sides[OLD].name, sides[NEW].name, *glob);
     if (given.headers.count)
         return read_headers(diff, given.headers.items[0], error);
     if (sides[OLD].release.is_unpacked && sides[NEW].release.is_unpacked &&
@@ -171,6 +185,11 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
     if (!described && diff->declared[OLD] && !older->is_baseline)
         VEC_PUSH(comparison->limits,
                  "the headers declare none of its symbols, so all of them count as public");
+    const char *below = path_within(newer->place, path_folder(&result->arena, older->place));
+    if (below && strchr(below, '/') && !strstr(below, "-linux-"))
+        VEC_PUSH(comparison->limits,
+                 arena_printf(&comparison->arena, "it moved to %s, where the loader may not look",
+                              newer->place));
     diff->headers_were_compared |= described;
     section->old_model = models[OLD];
     section->new_model = models[NEW];
@@ -220,13 +239,16 @@ static void compare_sides(struct folder_diff *diff)
     AUTO_FREE bool *taken = allocate(newer->release.libraries.count, sizeof *taken);
     pair_libraries(&older->release, &newer->release, partners, taken);
     for (size_t i = 0; i < older->release.libraries.count; i++) {
+        const struct release_library *library = &older->release.libraries.items[i];
+        if (!is_chosen(diff, library) && !is_chosen(diff, partners[i]))
+            continue;
         if (partners[i])
-            compare_pair(diff, &older->release.libraries.items[i], partners[i]);
+            compare_pair(diff, library, partners[i]);
         else
-            report_unpaired(diff, &older->release.libraries.items[i], true);
+            report_unpaired(diff, library, true);
     }
     for (size_t i = 0; i < newer->release.libraries.count; i++)
-        if (!taken[i])
+        if (!taken[i] && is_chosen(diff, &newer->release.libraries.items[i]))
             report_unpaired(diff, &newer->release.libraries.items[i], false);
 
     if (diff->declared[OLD] && diff->declared[NEW] && !diff->headers_were_compared) {
@@ -260,6 +282,7 @@ bool diff_folders(const struct options *options, const struct compare_options *c
 {
     struct folder_diff diff = {
         .sides = {{.name = options->operands.items[OLD]}, {.name = options->operands.items[NEW]}},
+        .only = &options->values[OPTION_ONLY],
         .compare = compare,
         .result = result,
     };
@@ -268,8 +291,11 @@ bool diff_folders(const struct options *options, const struct compare_options *c
     bool was_read = read_sides(&diff, options, error);
     if (was_read) {
         compare_sides(&diff);
-        note_limits(&diff);
+        was_read =
+            result->sections.count || FAIL(error, "--only matches nothing that can be compared");
     }
+    if (was_read)
+        note_limits(&diff);
     for (size_t i = 0; i < SIDES; i++)
         release_input_deinit(&diff.sides[i]);
     return was_read;

@@ -105,8 +105,8 @@ const struct command scan_command = {
         "those that break by cause. With --old it also compares the types that each one uses.",
     .example = "abigate scan /home /opt/apps --with /opt/x-2.0 --old /opt/x-1.4",
     .options = TAKES_REPORTS | TAKES(WITH) | TAKES(OLD) | TAKES(CONFIG) | TAKES(HEADER) |
-               TAKES(LANGUAGE) | TAKES(INCLUDE) | TAKES(DEFINE) | TAKES(DEBUG_DIR) |
-               TAKES(SYMBOLS_ONLY) | TAKES(FAIL_ON) | TAKES(JOBS),
+               TAKES(NO_HEADERS) | TAKES(LANGUAGE) | TAKES(INCLUDE) | TAKES(DEFINE) |
+               TAKES(DEBUG_DIR) | TAKES(SYMBOLS_ONLY) | TAKES(FAIL_ON) | TAKES(JOBS),
     .lists = TAKES(WITH) | TAKES(OLD),
     .min_operands = 1,
     .max_operands = SIZE_MAX,

@@ -13,6 +13,7 @@ struct old_side {
     struct name_map names; // 1 + an index in `lists`
     VEC(number_list) lists;
     number_list to_loaders, to_callers; // the findings that need no particular name
+    uint32_t namesake;                  // 1 + the index of an earlier side of that name, or 0
     uint32_t *causes;                   // by finding: an index in `reached`
 };
 
@@ -73,8 +74,8 @@ static bool is_old_export(struct arena *arena, const struct section *section, co
 static void index_finding(struct arena *arena, struct old_side *side, uint32_t index)
 {
     static const enum rule_id about_library[] = {RULE_LIBRARY_REMOVED, RULE_SONAME_CHANGED,
-                                                 RULE_SONAME_ADDED, RULE_ARCHITECTURE_CHANGED,
-                                                 RULE_COUNT};
+                                                 RULE_SONAME_ADDED,    RULE_ARCHITECTURE_CHANGED,
+                                                 RULE_PLUGIN_REMOVED,  RULE_COUNT};
     const struct finding *finding = &side->section->comparison.findings.items[index];
     if (rule_is_among(finding->rule, about_library)) {
         VEC_PUSH(side->to_loaders, index);
@@ -87,7 +88,7 @@ static void index_finding(struct arena *arena, struct old_side *side, uint32_t i
                !finding->affected_is_lower_bound) {
         FOR_EACH (symbol, finding->reached_by)
             add_name(arena, side, *symbol, index);
-    } else if (finding->rule != RULE_PLUGIN_REMOVED) {
+    } else {
         VEC_PUSH(side->to_callers, index);
     }
 }
@@ -119,6 +120,7 @@ static void add_side(struct users *users, struct section *section)
     }
     if (same_text(section->target, "headers"))
         VEC_PUSH(users->header_sides, (uint32_t)users->sides.count);
+    side.namesake = name_map_get(&users->side_numbers, path_name(side.name));
     VEC_PUSH(users->sides, side);
     name_map_entry(&users->side_numbers, path_name(side.name))->value =
         (uint32_t)users->sides.count;
@@ -182,32 +184,46 @@ static void reach_through(const struct users *users, struct old_side *side,
             reach(users, &users->sides.items[*number], *index);
 }
 
+// The first of the side and its namesakes that is for the program's machine, or NULL.
+static struct old_side *fitting_side(const struct users *users, const struct process_image *image,
+                                     uint32_t number)
+{
+    for (; number; number = users->sides.items[number - 1].namesake) {
+        const struct model *model = users->sides.items[number - 1].section->old_model;
+        if (!model || model->architecture.machine == image->program->architecture.machine)
+            return &users->sides.items[number - 1];
+    }
+    return NULL;
+}
+
 static struct old_side *side_of(const struct users *users, const struct process_image *image,
                                 const struct dependency *dependency)
 {
-    uint32_t number = name_map_get(&users->side_numbers, path_name(dependency->name));
-    struct old_side *side = number ? &users->sides.items[number - 1] : NULL;
-    const struct model *model = side ? side->section->old_model : NULL;
-    bool is_other_machine =
-        model && model->architecture.machine != image->program->architecture.machine;
-    return is_other_machine || dependency->source == SOURCE_BUNDLED ? NULL : side;
+    if (dependency->source == SOURCE_BUNDLED)
+        return NULL;
+    return fitting_side(users, image,
+                        name_map_get(&users->side_numbers, path_name(dependency->name)));
 }
 
 // The old side's own libraries go with it, so what they use of each other reaches no program.
+static void reach_from_side(struct users *users, const struct process_image *image,
+                            struct old_side *side)
+{
+    FOR_EACH (text, side->section->comparison.unchecked)
+        tally_unchecked(&users->tally, "a library that it loads could not be checked", *text);
+    FOR_EACH (file, image->scope) {
+        const struct dependency *origin = image_origin(image, file);
+        if (!origin || !side_of(users, image, origin))
+            reach_through(users, side, file->linkage);
+    }
+}
+
 static void reach_program(struct users *users, const struct process_image *image)
 {
-    FOR_EACH (dependency, image->dependencies) {
-        struct old_side *side = side_of(users, image, dependency);
-        if (!side)
-            continue;
-        FOR_EACH (text, side->section->comparison.unchecked)
-            tally_unchecked(&users->tally, "a library that it loads could not be checked", *text);
-        FOR_EACH (file, image->scope) {
-            const struct dependency *origin = image_origin(image, file);
-            if (!origin || !side_of(users, image, origin))
-                reach_through(users, side, file->linkage);
-        }
-    }
+    FOR_EACH (dependency, image->dependencies)
+        for (struct old_side *side = side_of(users, image, dependency); side;
+             side = fitting_side(users, image, side->namesake))
+            reach_from_side(users, image, side);
 }
 
 static void visit_file(void *context, const char *path, const struct known_file *file)

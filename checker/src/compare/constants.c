@@ -131,18 +131,27 @@ static bool lost_declarations(const struct differ *differ)
     return false;
 }
 
+const char *newly_unread_header(const struct differ *differ)
+{
+    FOR_EACH (header, differ->newer.part->constants)
+        if (header->kind == CONSTANT_UNREAD &&
+            !part_find_constant(differ->older.part, header->name))
+            return header->name;
+    return NULL;
+}
+
 static void note_unread_headers(struct constant_diff *diff)
 {
     struct differ *differ = diff->differ;
     AUTO_VEC string_list unread = {0};
-    const char *fresh = NULL;
+    const char *fresh = newly_unread_header(differ);
     FOR_EACH (header, differ->older.part->constants)
         if (header->kind == CONSTANT_UNREAD)
             VEC_PUSH(unread, header->name);
     FOR_EACH (header, differ->newer.part->constants)
         if (header->kind == CONSTANT_UNREAD &&
             !part_find_constant(differ->older.part, header->name))
-            VEC_PUSH(unread, fresh = header->name);
+            VEC_PUSH(unread, header->name);
     if (fresh && (diff->lost_any || lost_declarations(differ)))
         VEC_PUSH(differ->out->unchecked,
                  arena_printf(differ->arena,

@@ -61,7 +61,8 @@ static bool follows_macros(struct differ *differ, const struct constant *older,
             bool is_new = !find_value(&differ->older, other->name);
             was_last |= !is_new && marker == older->value;
             is_last |= is_new && marker == newer->value;
-            has_neighbour |= marker + 1 == newer->value;
+            has_neighbour |= marker + 1 == newer->value ||
+                             (ends_with(older->name, "BIT") && 2 * marker == newer->value);
         }
         if (was_last && is_last && has_neighbour)
             return true;

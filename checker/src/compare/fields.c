@@ -147,6 +147,9 @@ static bool is_loose(const struct field *field)
 static bool is_matched_by_contents(const struct differ *differ, const struct field *older,
                                    const struct field *newer)
 {
+    // A standard class has no members to match.
+    if (type_resolved(differ->newer.table, newer->type)->flags & FLAG_STANDARD)
+        return false;
     return older->start == newer->start &&
            (is_record(type_resolved(differ->older.table, older->type)) !=
                 is_record(type_resolved(differ->newer.table, newer->type)) ||
@@ -372,14 +375,6 @@ static void match_loosely(struct differ *differ, uint32_t pair, struct field_mat
     }
 }
 
-static bool same_member_names(const struct type *a, const struct type *b)
-{
-    for (size_t i = 0; i < a->members.count && i < b->members.count; i++)
-        if (!same_text(a->members.items[i].name, b->members.items[i].name))
-            return false;
-    return a->members.count == b->members.count;
-}
-
 // A header can have members that only the library is compiled with. The comparison of the headers
 // covers whatever is added in public.
 static void hide_undeclared(struct differ *differ, const struct type *older,
@@ -388,7 +383,7 @@ static void hide_undeclared(struct differ *differ, const struct type *older,
     const struct type *declared =
         differ->newer.headers ? declared_record(&differ->older, older) : NULL;
     AUTO_VEC field_list shown = {0};
-    if (!declared || is_cxx_class(older) || same_member_names(declared, older) ||
+    if (!declared || is_cxx_class(older) || same_member_names(declared->members, older->members) ||
         !open_up(&differ->older.headers->table, (struct field){.type = declared->resolved}, NULL,
                  &shown))
         return;

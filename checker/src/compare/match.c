@@ -293,6 +293,44 @@ static bool unwrap_array_of_one(struct walk *walk)
     return true;
 }
 
+// The standard class that holds a member of this type and nothing else, or NULL.
+static const char *wrapper_name(struct arena *arena, const struct type_table *table,
+                                const struct type *type, const char *wrapper)
+{
+    if (type->kind == TYPE_POINTER && !type->flags && starts_with(wrapper, "unique_ptr<"))
+        return arena_printf(arena, "unique_ptr<%s>",
+                            without_keyword(spell_type(arena, table, type->target)));
+    if (is_plain_array(type) && type_resolved(table, type->target)->kind == TYPE_BASE)
+        return arena_printf(arena, "array<%s, %" PRIu64 ">",
+                            type_resolved(table, type->target)->name, type->length);
+    return type->kind == TYPE_BASE ? arena_printf(arena, "atomic<%s>", type->name) : NULL;
+}
+
+// A member that goes into a std::unique_ptr, std::array or std::atomic keeps its bytes. What that
+// does to the passing of its class is a finding of its own.
+static bool match_wrapped(struct walk *walk, const struct type *older, const struct type *newer)
+{
+    struct differ *differ = walk->differ;
+    if (!(newer->flags & FLAG_STANDARD) || walk->behind_pointer || walk->site.parameter ||
+        !walk->site.member || older->size != newer->size || older->alignment != newer->alignment)
+        return false;
+    const char *wrapper = name_split(newer->name).last;
+    const char *fitting = wrapper_name(differ->arena, differ->older.table, older, wrapper);
+    if (!fitting || !same_text(canonical_name(differ->arena, fitting), wrapper))
+        return false;
+    note(walk, CHANGE_SPELLING);
+    const struct type *pointee = type_resolved(differ->older.table, older->target);
+    if (older->kind != TYPE_POINTER || !is_record(pointee))
+        return true;
+    walk->behind_pointer = true;
+    FOR_EACH (argument, features_of(newer))
+        if (!differ->stop_at_pointers &&
+            same_text(type_resolved(differ->newer.table, argument->type)->name, pointee->name))
+            match_tags(walk, pointee->resolved,
+                       type_at(differ->newer.table, argument->type)->resolved);
+    return true;
+}
+
 // A pointer to a member is an offset in its class.
 static void match_owners(struct walk *walk, type_id older, type_id newer)
 {
@@ -343,7 +381,7 @@ static bool match_level(struct walk *walk)
     } else if ((older->kind == TYPE_BASE || older->kind == TYPE_ENUM) &&
                (newer->kind == TYPE_BASE || newer->kind == TYPE_ENUM)) {
         note(walk, compare_scalars(walk, older, newer));
-    } else {
+    } else if (!match_wrapped(walk, older, newer)) {
         note(walk, CHANGE_REPRESENTATION);
     }
     return false;

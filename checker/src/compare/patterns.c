@@ -93,7 +93,7 @@ bool is_end_marker_name(const struct public_patterns *patterns, const char *name
         "*_max_value",  "*_max_enum",     "*_max_id",     "*_last*entry",  "*_last*code",
         "*_last*value", "*_last*type",    "*_end_marker", "*_end_of_list", "*_nb",
         "_nb_*",        "*_number_of_*s", "*_num_of_*s",  "*_lastone",     "*_max_code",
-        "_k_num_*",     "_k_max_*",       "_k_last_*",
+        "_k_num_*",     "_k_max_*",       "_k_last_*",    "*_maxbit",      "*_max_bit",
     };
     return patterns->end_markers.count ? matches_qualified(&patterns->end_markers, name)
                                        : has_words(defaults, COUNT_OF(defaults), name);
@@ -108,7 +108,7 @@ bool is_lower_bound_name(const char *name)
 bool marks_end_of(const char *marker, const char *name)
 {
     static const char fillers[] = " max count cnt last end num nr n nb number of sentinel value k "
-                                  "enum id entry marker list code ";
+                                  "enum id entry marker list code maxbit bit ";
     AUTO_VEC text_buffer marker_words = {0}, words = {0}, word = {0};
     spell_words(marker, &marker_words);
     for (const char *part = name; part; part = strstr(part, "::") ? strstr(part, "::") + 2 : NULL) {

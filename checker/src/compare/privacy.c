@@ -2,11 +2,11 @@
 
 #include <fnmatch.h>
 
-// Not "private" or "priv", which many libraries leave to the program.
+// Not "private", "priv" or "internal", which programs or their headers' macros may well use.
 static bool says_it_is_private(const char *name)
 {
     static const char *const globs[] = {"*donotuse*", "*do_not_use*", "*internal_use*",
-                                        "*internal_only*", "internal"};
+                                        "*internal_only*"};
     name += strspn(name, "_");
     if (!strpbrk(name, "tT"))
         return false;
@@ -21,6 +21,9 @@ bool is_private_member(const struct differ *differ, const struct type *record, c
     const string_list *globs = &differ->patterns->private_members;
     if (!member || differ->stop_at_pointers)
         return false;
+    // gfortran's link to the parent's table, which is compared under its own name.
+    if (same_text(member, "_extends") && record->name && strstr(record->name, "__vtype_"))
+        return true;
     if (says_it_is_private(member) || matches_any(globs, member))
         return true;
     return globs->count && record->name &&

@@ -38,10 +38,13 @@ struct old_library {
 struct old_release {
     VEC(struct old_library) libraries;
     struct name_map by_name, by_symbol; // 1 + the index of the first library that has it
+    struct map by_hash;                 // 1 + an index in the entries of `by_symbol`
 };
 
 void old_release_add(struct old_release *release, const char *name, const struct part *names);
 void old_release_deinit(struct old_release *release);
+// The name of the export with that hash, or NULL.
+const char *old_release_symbol_with(const struct old_release *release, uint64_t hash);
 // The old library that had the symbol, preferably the one called `name`, which may be NULL.
 const struct old_library *old_release_find(const struct old_release *release, const char *symbol,
                                            const char *name);

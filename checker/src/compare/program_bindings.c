@@ -76,8 +76,12 @@ void old_release_add(struct old_release *release, const char *name, const struct
 {
     VEC_PUSH(release->libraries, (struct old_library){name, names});
     note_first(&release->by_name, name, release->libraries.count);
+    size_t known = release->by_symbol.entries.count;
     FOR_EACH (symbol, names->symbols)
         note_first(&release->by_symbol, symbol->name, release->libraries.count);
+    for (size_t i = known; i < release->by_symbol.entries.count; i++)
+        *map_slot(&release->by_hash, hash_string(release->by_symbol.entries.items[i].name)) =
+            (uint32_t)i + 1;
 }
 
 void old_release_deinit(struct old_release *release)
@@ -85,6 +89,13 @@ void old_release_deinit(struct old_release *release)
     free(release->libraries.items);
     name_map_deinit(&release->by_name);
     name_map_deinit(&release->by_symbol);
+    map_deinit(&release->by_hash);
+}
+
+const char *old_release_symbol_with(const struct old_release *release, uint64_t hash)
+{
+    uint32_t number = map_get(&release->by_hash, hash);
+    return number ? release->by_symbol.entries.items[number - 1].name : NULL;
 }
 
 const struct old_library *old_release_find(const struct old_release *release, const char *symbol,

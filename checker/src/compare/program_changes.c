@@ -100,6 +100,8 @@ void change_set_init(struct change_set *set)
     else if (set->older->headers.present)
         VEC_PUSH(set->values.limits,
                  "constants were not compared; name the new headers with --header");
+    else if (!set->options.symbols_only)
+        VEC_PUSH(set->values.limits, "constants were not compared, as no headers were read");
 }
 
 void change_set_deinit(struct change_set *set)

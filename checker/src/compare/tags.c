@@ -152,24 +152,60 @@ static bool lacks_a_value(const struct type *type, const struct type *wanted)
     return false;
 }
 
+// As A::ok and B::ok may.
+static bool renumbers_a_namesake(const struct type *older, const struct type *newer)
+{
+    CLEANUP(name_map_deinit) struct name_map numbers = {0};
+    for (uint32_t i = 0; i < newer->members.count; i++)
+        name_map_entry(&numbers, name_split(newer->members.items[i].name).last)->value = i + 1;
+    FOR_EACH (enumerator, older->members) {
+        uint32_t number = name_map_get(&numbers, name_split(enumerator->name).last);
+        if (number && newer->members.items[number - 1].value != enumerator->value)
+            return true;
+    }
+    return false;
+}
+
+bool same_member_names(struct member_range a, struct member_range b)
+{
+    for (size_t i = 0; i < a.count && i < b.count; i++)
+        if (!same_text(a.items[i].name, b.items[i].name))
+            return false;
+    return a.count == b.count;
+}
+
+// A system may rename a tag or a member, but with both it is another type: timespec for timeval.
+static bool are_distinct_system_types(const struct type *older, const struct type *newer)
+{
+    return older->flags & newer->flags & FLAG_SYSTEM &&
+           !((older->flags | newer->flags) & FLAG_INCOMPLETE) &&
+           !may_be_same_name(older->name, newer->name) &&
+           !same_member_names(older->members, newer->members);
+}
+
 bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *older,
                        const struct type *newer)
 {
+    if (are_distinct_system_types(older, newer))
+        return true;
     if (!has_own_name(older) || !has_own_name(newer) || may_be_same_name(older->name, newer->name))
         return false;
     if (is_misspelled_by_format_1(differ, older, newer))
         return false;
     if (is_standard(older) || is_standard(newer))
         return true;
+    bool coexist = tag_survives(differ, older) && tag_existed(differ, newer);
     if (older->kind == TYPE_ENUM)
-        return !((older->flags | newer->flags) & FLAG_INCOMPLETE) && tag_survives(differ, older) &&
-               tag_existed(differ, newer) && lacks_a_value(newer, older);
+        return !((older->flags | newer->flags) & FLAG_INCOMPLETE) && coexist &&
+               (lacks_a_value(newer, older) || renumbers_a_namesake(older, newer));
     if (!tag_survives(differ, older) && !tag_existed(differ, newer))
         return false;
     // Behind the headers' back, the library may cast a handle to whatever it likes.
     if (is_opaque(differ, from_pair, older))
         return find_namesake(differ->older.headers, older) && !differ->newer.headers;
-    return (older->flags | newer->flags) & FLAG_INCOMPLETE || older->size != newer->size;
+    return (older->flags | newer->flags) & FLAG_INCOMPLETE || older->size != newer->size ||
+           (coexist && older->flags & FLAG_DYNAMIC &&
+            !same_member_names(features_of(older), features_of(newer)));
 }
 
 type_id most_similar(const struct type *type, const struct type_table *table,
@@ -228,6 +264,21 @@ static void pair_candidates(struct differ *differ, struct site site, const type_
     }
 }
 
+// A standard class is not the library's, but its arguments may be.
+static void note_undefined(struct differ *differ, const struct type *declared)
+{
+    if (!is_standard(declared)) {
+        VEC_PUSH(differ->undefined_classes, declared->name);
+        return;
+    }
+    AUTO_VEC string_list arguments = {0};
+    list_argument_names(differ->arena, declared->name, &arguments);
+    FOR_EACH (name, arguments)
+        if (!is_standard_name(*name) && !differ->older.headers &&
+            !part_find_types(differ->older.part, *name).count)
+            VEC_PUSH(differ->undefined_classes, *name);
+}
+
 void compare_incomplete(struct differ *differ, uint32_t number)
 {
     const struct pair pair = *pair_at(differ, number);
@@ -240,10 +291,9 @@ void compare_incomplete(struct differ *differ, uint32_t number)
     const struct type *declared = type_at(differ->newer.table, pair.new_type);
     bool is_cxx = differ->newer.part->measured & MEASURED_CXX;
     if (is_cxx && !older.count && !newer.count && !in_headers && has_own_name(declared) &&
-        !is_standard(declared) &&
         (!differ->older.headers ||
          (strchr(declared->name, '<') && !declared_record(&differ->older, declared))))
-        VEC_PUSH(differ->undefined_classes, declared->name);
+        note_undefined(differ, declared);
     // Whether a unit defines these depends on the compiler, and on what the unit does with them.
     bool is_incidental =
         is_cxx && (type_at(differ->older.table, pair.old_type)->flags & FLAG_SYSTEM ||

@@ -43,3 +43,5 @@ void compare_incomplete(struct differ *differ, uint32_t number);
 // gcc lists no members for a typedef's transparent union, and those of max_align_t are each
 // compiler's own. Only the size of such a type can be compared.
 bool has_unknown_members(const struct type *record);
+
+bool same_member_names(struct member_range a, struct member_range b);

@@ -1,5 +1,6 @@
 #include "compare/values.h"
 
+#include "compare/constants.h"
 #include "compare/patterns.h"
 #include "compare/tags.h"
 #include "model/constant_names.h"
@@ -258,7 +259,8 @@ static void report_removed_enum(struct enum_diff *diff)
 {
     struct arena *arena = diff->differ->arena;
     const string_list *names = &diff->removed_names;
-    if (!names->count)
+    // The report then says that the header could not be checked.
+    if (!names->count || (has_own_name(diff->older) && newly_unread_header(diff->differ)))
         return;
     struct finding *finding =
         report_named(diff->differ, diff->pair, RULE_ENUMERATOR_REMOVED, names->items[0],

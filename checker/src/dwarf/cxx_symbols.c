@@ -4,13 +4,14 @@
 
 #include "model/mangling.h"
 
-enum { HAS_OWN_MEMBER = 1 << 0, IS_INSTANTIATED = 1 << 1 };
+enum { HAS_OWN_MEMBER = 1 << 0, IS_INSTANTIATED = 1 << 1, HAS_OWN_VIRTUAL = 1 << 2 };
 
 struct facts {
     const char *owner; // NULL if the symbol is not the library's C++
     enum origin origin, owner_origin;
     bool is_instance; // of a class template or a function template
     bool is_of_source_class;
+    bool may_be_virtual;
     bool may_be_orphan;        // its unit lost a function, which may have been its only user
     bool is_function_instance; // so no part of its class's instantiation
 };
@@ -22,7 +23,7 @@ struct classifier {
     const struct definitions *definitions;
     struct arena arena;
     struct facts *facts;
-    struct name_map owners;  // HAS_OWN_MEMBER and IS_INSTANTIATED
+    struct name_map owners;  // the bits of the enum above
     struct name_map origins; // of classes: 1 + enum origin
     struct map relocated_addresses;
     bool relocations_tell;
@@ -64,6 +65,37 @@ static bool names_source_class(struct classifier *classifier, const char *name)
     return false;
 }
 
+static bool may_be_virtual(struct die_ref entry)
+{
+    struct fault unreadable = {0};
+    struct die die;
+    if (!entry.at || !die_read(&die, entry, &unreadable))
+        return true;
+    die_follow(&die, ATTR_SPECIFICATION);
+    return die_has(&die, ATTR_VIRTUALITY);
+}
+
+// gcc leaves no entry for a method that it folds into another with the same code, whose types may
+// differ. The declaration in its class has its own.
+static void prefer_own_declaration(struct arena *arena, const struct symbol *symbol,
+                                   struct die_ref owner, struct definition *definition)
+{
+    struct fault unreadable = {0};
+    struct die class, method;
+    if (!definition->is_alias || !owner.at || symbol->version ||
+        is_constructor_or_destructor(symbol->name) || !die_read(&class, owner, &unreadable))
+        return;
+    const char *name = mangled_kind_of(symbol->name) == MANGLED_THUNK
+                           ? thunk_target(arena, symbol->name)
+                           : symbol->name;
+    FOR_EACH_CHILD (&method, &class) {
+        if (same_text(die_string(&method, ATTR_LINKAGE_NAME), name)) {
+            definition->entry = method.ref;
+            definition->code = (struct die_ref){0};
+        }
+    }
+}
+
 static void gather_facts(struct classifier *classifier, struct symbol *symbol,
                          struct definition *definition, struct facts *facts)
 {
@@ -76,6 +108,8 @@ static void gather_facts(struct classifier *classifier, struct symbol *symbol,
     struct die_ref entry =
         *owner ? find_definition_by_name(classifier->index, owner) : (struct die_ref){0};
     facts->owner_origin = origin_of(classifier, entry);
+    prefer_own_declaration(&classifier->arena, symbol, entry, definition);
+    facts->may_be_virtual = !is_data(symbol) && may_be_virtual(definition->entry);
     if (is_class_data(symbol->name))
         *definition = (struct definition){.entry = entry, .scope = entry.unit, .external = true};
     bool is_undescribed = facts->origin == ORIGIN_UNKNOWN;
@@ -145,6 +179,7 @@ static void classify_member(struct classifier *classifier, struct symbol *symbol
     if (mangled_kind_of(symbol->name) == MANGLED_ORDINARY)
         name_map_entry(&classifier->owners, facts->owner)->value |=
             (symbol->is_copy || is_shared_state ? 0 : HAS_OWN_MEMBER) |
+            (!symbol->is_copy && facts->may_be_virtual ? HAS_OWN_VIRTUAL : 0) |
             (symbol->is_explicit && is_of_template && !is_data(symbol) &&
                      !facts->is_function_instance
                  ? IS_INSTANTIATED
@@ -161,7 +196,10 @@ static void classify_dependent(struct classifier *classifier, struct symbol *sym
     // Exceptions and casts may compare a typeinfo's address. A pointer's or a lambda's is
     // incidental.
     bool names_class = kind == MANGLED_TYPEINFO && !strpbrk(facts->owner, "<*({");
-    if (is_class_data(symbol->name) && (names_class || owner & HAS_OWN_MEMBER))
+    // Without a key function, each user of a class makes the tables for its virtual bases.
+    bool is_for_bases = starts_with(symbol->name, "_ZTT") || starts_with(symbol->name, "_ZTC");
+    if (is_class_data(symbol->name) &&
+        (names_class || owner & (is_for_bases ? HAS_OWN_VIRTUAL : HAS_OWN_MEMBER)))
         symbol->is_copy = false;
     bool is_chosen =
         kind == MANGLED_TYPEINFO && !facts->is_instance && is_listed(classifier, symbol);

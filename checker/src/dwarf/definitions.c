@@ -250,6 +250,7 @@ static void offer(struct finder *finder, uint32_t link, const struct candidate *
         finder->found->by_symbol[index] = candidate->definition;
         finder->found->by_symbol[index].by_address =
             match == MATCH_ADDRESS || match == MATCH_NAME_AND_ADDRESS;
+        finder->found->by_symbol[index].is_alias = match == MATCH_ADDRESS;
     }
 }
 
@@ -273,8 +274,10 @@ static void share_among_aliases(struct finder *finder)
             *map_slot(&matched, place_of_symbol(&symbols[i])) = (uint32_t)i + 1;
     for (size_t i = 0; i < finder->part->symbols.count; i++) {
         uint32_t alias = map_get(&matched, place_of_symbol(&symbols[i]));
-        if (alias && finder->matches[i] == MATCH_NONE)
+        if (alias && finder->matches[i] == MATCH_NONE) {
             finder->found->by_symbol[i] = finder->found->by_symbol[alias - 1];
+            finder->found->by_symbol[i].is_alias = true;
+        }
     }
 }
 

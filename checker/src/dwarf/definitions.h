@@ -10,7 +10,8 @@ struct definition {
     const struct unit *scope;    // the compile unit whose tags that type means
     uint32_t declared_alignment; // of a variable
     bool by_address;
-    bool bare; // no type, parameter or prototype: either void f() or a build with -g1
+    bool is_alias; // the entry has another name
+    bool bare;     // no type, parameter or prototype: either void f() or a build with -g1
     bool external;
     bool has_no_code; // nor parameters: clang drops them with a body that is unreachable
 };

@@ -87,7 +87,8 @@ static void describe_array(const struct die *die, struct description *descriptio
         description->type.flags = FLAG_DESCRIPTOR |
                                   (die_has(die, ATTR_ALLOCATED) ? FLAG_ALLOCATABLE : 0) |
                                   (die_has(die, ATTR_ASSOCIATED) ? FLAG_ARRAY_POINTER : 0);
-        push_dimension(stack, rank, !die_has(die, ATTR_RANK));
+        // Before DWARF 5, gfortran gives an array of any rank the most dimensions.
+        push_dimension(stack, rank, !die_has(die, ATTR_RANK) && rank != FORTRAN_RANK_LIMIT);
     } else if (!rank) {
         push_dimension(stack, 0, false);
     } else {

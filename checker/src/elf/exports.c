@@ -209,6 +209,22 @@ static void drop_copied_objects(struct export_reader *reader)
     reader->exports->symbols.count = kept;
 }
 
+static bool has_bytecode(const struct elf_file *object)
+{
+    for (struct elf_section section = {0}; elf_next_section(object, &section);)
+        if (starts_with(section.name, ".gnu.lto_"))
+            return true;
+    return false;
+}
+
+static bool refuse_bytecode(const struct elf_file *object, struct error *error)
+{
+    while (object->next && !has_bytecode(object))
+        object = object->next;
+    return FAIL(error, "%s: holds only LTO bytecode; link it, or add -ffat-lto-objects",
+                object->path);
+}
+
 static bool add_global_symbols(struct export_reader *reader, struct error *error)
 {
     AUTO_VEC elf_symbol_list entries = {0};
@@ -217,13 +233,16 @@ static bool add_global_symbols(struct export_reader *reader, struct error *error
     if (!entries.count)
         return FAIL(error, "%s: has no symbol table; use the file from before it was stripped",
                     reader->file->path);
-    FOR_EACH (entry, entries) {
+    FOR_EACH (entry, entries)
         if (same_text(entry->name, "__gnu_lto_slim"))
-            return FAIL(error, "%s: holds only LTO bytecode; link it, or add -ffat-lto-objects",
-                        reader->file->path);
-        if (is_exported(entry)) {
-            struct symbol symbol = to_symbol(reader->exports, entry);
-            add_symbol(reader, &symbol);
+            return refuse_bytecode(reader->file, error);
+    // As in linking, a weak definition gives way to a strong one.
+    for (int weak = 0; weak <= 1; weak++) {
+        FOR_EACH (entry, entries) {
+            if (is_exported(entry) && (entry->binding == STB_WEAK) == weak) {
+                struct symbol symbol = to_symbol(reader->exports, entry);
+                add_symbol(reader, &symbol);
+            }
         }
     }
     return true;

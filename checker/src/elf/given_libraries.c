@@ -79,6 +79,8 @@ void loader_replace(struct loader *loader, const char *name, const char *path)
         *map_slot(&loader->is_old, file->identity) = 1;
     if (!candidates_for(loader, name)->count)
         VEC_PUSH(loader->removed, (struct removed_library){name, file});
+    else
+        VEC_PUSH(loader->replaced, name);
 }
 
 // Whether the library is, or will be, what another name stands for.
@@ -127,14 +129,29 @@ static bool choose_given(struct loader *loader, const struct process_image *imag
     return best;
 }
 
+// The system's folders hold much else, so they prove nothing.
+static bool is_in_old_install(struct loader *loader, const char *path)
+{
+    struct library_search *search = &loader->search;
+    const char *folder = path_folder(&search->arena, path);
+    if (is_system_folder(search, folder))
+        return false;
+    FOR_EACH (name, loader->replaced)
+        if (file_cache_get(&search->files, path_join(&search->arena, folder, *name))->kind ==
+            FILE_DYNAMIC)
+            return true;
+    return false;
+}
+
 // A library that is still where the old release put it will go with that release. An unpacked
-// package and its installed twin are told by their size.
-static bool was_removed(const struct loader *loader, const char *name,
-                        const struct known_file *found)
+// package and its installed twin are told by their size, or by their neighbours.
+static bool was_removed(struct loader *loader, const char *name, struct search_result found)
 {
     FOR_EACH (old, loader->removed)
         if (same_text(old->name, path_name(name)) &&
-            (!found || (loader->has_whole_release && old->file && old->file->size == found->size)))
+            (!found.file ||
+             (loader->has_whole_release && ((old->file && old->file->size == found.file->size) ||
+                                            is_in_old_install(loader, found.path)))))
             return true;
     return false;
 }
@@ -161,7 +178,7 @@ void choose_library(struct loader *loader, const struct process_image *image,
     if (!is_settled && choose_given(loader, image, file, dependency))
         return;
     dependency->path = found.path;
-    if (!is_bundled && !is_new && was_removed(loader, dependency->name, file)) {
+    if (!is_bundled && !is_new && was_removed(loader, dependency->name, found)) {
         dependency->source = SOURCE_REMOVED;
     } else if (!file) {
         dependency->source =

@@ -21,6 +21,7 @@ void loader_deinit(struct loader *loader)
     free(loader->given.items);
     free(loader->given_folders.items);
     free(loader->removed.items);
+    free(loader->replaced.items);
     name_map_deinit(&loader->candidates);
     map_deinit(&loader->is_given);
     map_deinit(&loader->is_old);

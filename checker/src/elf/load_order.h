@@ -26,6 +26,7 @@ struct loader {
     string_list given_folders;
     struct map is_given, is_old; // by identity
     VEC(struct removed_library) removed;
+    string_list replaced;           // the names of the old release's other libraries
     struct name_map candidates;     // from a needed name to 1 + an index in `candidate_lists`
     VEC(type_list) candidate_lists; // indexes in `given`
 };

@@ -114,23 +114,24 @@ static void ask_static(struct constant_search *search, const struct name *name)
         candidate.integer_item =
             1 + probe_add_value(probe, ASK_CONSTANT, name,
                                 arena_printf(&probe->arena, "(%s)(%s)", type, value));
-    if (shape.may_be_integer || shape.may_be_data)
+    if (shape.may_be_integer || shape.may_be_data ||
+        is_mark(&tokens->items[name->value.start], "{"))
         candidate.data_item =
             ask_data(search, arena_printf(&probe->arena, "const %s", type), value);
     VEC_PUSH(search->candidates, candidate);
 }
 
-static void ask_cxx_variable(struct constant_search *search, const struct entity *variable)
+void ask_cxx_variable(struct constant_search *search, const struct entity *variable,
+                      const char *name)
 {
     const token_list *tokens = &search->source->tokens;
     struct shape shape = shape_of(tokens, variable->value, true);
-    if (!shape.is_code)
+    if (!variable->is_const || !variable->value.end || !shape.is_code || is_ignored(search, name))
         return;
-    struct candidate candidate = variable_named(search, variable->name, variable->value);
+    struct candidate candidate = variable_named(search, name, variable->value);
     // Before C++17, a class's array has no address until the library defines it.
-    const char *expression = shape.is_string
-                                 ? spelled(search->probe, tokens, variable->value)
-                                 : arena_printf(&search->probe->arena, "::%s", variable->name);
+    const char *expression = shape.is_string ? spelled(search->probe, tokens, variable->value)
+                                             : arena_printf(&search->probe->arena, "::%s", name);
     candidate.data_item = ask_expression(search, expression, shape.is_string);
     VEC_PUSH(search->candidates, candidate);
 }
@@ -175,9 +176,8 @@ bool ask_constants(struct constant_search *search, struct error *error)
             ask_static(search, name);
     }
     FOR_EACH (entity, source->outline.entities)
-        if (entity->kind == ENTITY_VARIABLE && entity->is_const && entity->value.end &&
-            !entity->in_template && !is_ignored(search, entity->name))
-            ask_cxx_variable(search, entity);
+        if (entity->kind == ENTITY_VARIABLE && !entity->in_template)
+            ask_cxx_variable(search, entity, entity->name);
     return ask_macro_values(search, &macros, error);
 }
 
@@ -237,10 +237,11 @@ static bool mentions_release(struct constant_search *search, const struct name *
     return false;
 }
 
-// X_API_LEVEL and X_CONFIGURED_API are other words for X_API_VERSION.
+// These are other words for X_API_VERSION, or for a part of it.
 static bool is_api_level(struct constant_search *search, const char *name)
 {
-    static const char *const suffixes[] = {"_API_LEVEL", "_CONFIGURED_API"};
+    static const char *const suffixes[] = {"_API_LEVEL",    "_CONFIGURED_API", "_VERSION_TEENY",
+                                           "_VERSION_TINY", "_VERSION_BUGFIX", "_SOVERSION_MINOR"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         if (ends_with(name, suffixes[i]))
             return is_version_name(&search->names,

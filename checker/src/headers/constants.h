@@ -27,6 +27,10 @@ void constant_search_deinit(struct constant_search *search);
 
 // Asks about all that is public. Versions, dates, build paths and what is ignored are left out.
 bool ask_constants(struct constant_search *search, struct error *error);
+// Does nothing unless it is a constant. `name` has the arguments of its class, if that is a
+// template.
+void ask_cxx_variable(struct constant_search *search, const struct entity *variable,
+                      const char *name);
 // Adds them to the part, with the macros and inline functions.
 void take_constants(struct constant_search *search, struct part *part);
 

@@ -5,13 +5,16 @@
 struct instance_search {
     struct arena arena;
     struct probe *probe;
+    struct constant_search *constants;
     struct name_map classes; // that the headers define
     struct name_map *asked;
+    VEC(const struct entity *) variables; // the public static members of templates
 };
 
 static void instance_search_deinit(struct instance_search *search)
 {
     name_map_deinit(&search->classes);
+    free(search->variables.items);
     arena_deinit(&search->arena);
 }
 
@@ -39,6 +42,13 @@ static void consider(struct instance_search *search, const struct type *type)
         return;
     name_map_entry(search->asked, arena_string(&search->probe->arena, type->name))->value = 1;
     ask_class(search->probe, kind_keyword(type->kind), type->name);
+    const char *stems = without_arguments(&search->arena, type->name);
+    FOR_EACH (variable, search->variables) {
+        const char *name = (*variable)->name, *last = name_split(name).last;
+        if (starts_with(name, stems) && last == name + strlen(stems) + strlen("::"))
+            ask_cxx_variable(search->constants, *variable,
+                             arena_printf(&search->probe->arena, "%s::%s", type->name, last));
+    }
 }
 
 // The headers part has no methods but the virtual ones, so only the library shows what they take.
@@ -65,13 +75,16 @@ static void consider_methods(struct instance_search *search, const struct part *
     }
 }
 
-bool ask_instances(struct probe *probe, const struct outline *outline, const struct part *headers,
+bool ask_instances(struct constant_search *constants, const struct part *headers,
                    const struct part *exports, struct name_map *asked)
 {
+    struct probe *probe = constants->probe;
     CLEANUP(instance_search_deinit)
-    struct instance_search search = {.probe = probe, .asked = asked};
+    struct instance_search search = {.probe = probe, .constants = constants, .asked = asked};
     bool has_templates = false;
-    FOR_EACH (entity, outline->entities) {
+    FOR_EACH (entity, constants->source->outline.entities) {
+        if (entity->kind == ENTITY_VARIABLE && entity->in_template && !entity->is_private)
+            VEC_PUSH(search.variables, entity);
         if (entity->kind == ENTITY_CLASS && entity->is_defined) {
             name_map_entry(&search.classes, entity->name)->value = 1;
             has_templates |= entity->in_template;

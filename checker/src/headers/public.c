@@ -150,9 +150,8 @@ static bool read_public(struct header_source *source, const void *context, struc
         !probe_run(&probe, source, &reading, part, architecture, error))
         return false;
     CLEANUP(name_map_deinit) struct name_map instances = {0};
-    for (int round = 0;
-         round < INSTANCE_ROUND_LIMIT &&
-         ask_instances(&probe, &source->outline, part, round ? NULL : request->exports, &instances);
+    for (int round = 0; round < INSTANCE_ROUND_LIMIT &&
+                        ask_instances(&search, part, round ? NULL : request->exports, &instances);
          round++) {
         part_deinit(part);
         if (!probe_run(&probe, source, &reading, part, architecture, error))

@@ -57,8 +57,7 @@ static bool read_exports(const struct input *input, const struct elf_file *file,
                     input->path);
     FOR_EACH (symbol, exports->symbols)
         symbol->forced_public =
-            (input->patterns && symbol_matches(&input->patterns->symbols, symbol->name)) ||
-            (input->public_names && name_map_get(input->public_names, symbol->name));
+            input->patterns && symbol_matches(&input->patterns->symbols, symbol->name);
     return part_finish(exports, &file->architecture, error) || FAIL_IN(error, "%s", file->path);
 }
 
@@ -86,6 +85,33 @@ static bool adopt_architecture(const struct input *input, struct model *model,
     return FAIL(error, "%s is for %s, but the headers were compiled for %s; set CC and CFLAGS",
                 input->path, architecture_name(&arena, &model->architecture),
                 architecture_name(&arena, &compiled));
+}
+
+// Operators have no word, and go by their scopes.
+static bool names_every_scope(struct arena *arena, const struct name_map *words, const char *symbol)
+{
+    const char *name = demangle_without_parameters(arena, symbol);
+    for (; name && *name; name = name_scope(arena, name)) {
+        struct qualified_name split = name_split(name);
+        const char *stem = arena_substring(arena, split.last, split.stem_length);
+        if (!name_map_get(words, stem + (*stem == '~')) && !starts_with(stem, "operator"))
+            return false;
+    }
+    return name;
+}
+
+// Headers say nothing of Fortran, nor of C++ if they were read as C.
+static void mark_named_exports(const struct name_map *words, struct model *model)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    FOR_EACH (symbol, model->exports.symbols) {
+        enum language language = symbol_language(symbol->name);
+        symbol->forced_public |=
+            name_map_get(words, symbol->name) || language == LANGUAGE_FORTRAN ||
+            symbol->language == LANGUAGE_FORTRAN ||
+            (language == LANGUAGE_CXX && !(model->headers.measured & MEASURED_CXX) &&
+             !symbol->is_internal && names_every_scope(&arena, words, symbol->name));
+    }
 }
 
 static bool read_public_headers(const struct input *input, struct model *model, struct error *error)
@@ -183,8 +209,11 @@ static bool load(const struct input *input, struct model *model, struct error *e
     note_headers(input, &input->layout_headers);
     if (input->path && !read_path(input, read_library, model, error))
         return false;
-    return (!input->headers.count || read_public_headers(input, model, error)) &&
-           (!input->layout_headers.count || read_layout_headers(input, model, error));
+    if (input->headers.count && !read_public_headers(input, model, error))
+        return false;
+    if (input->public_names)
+        mark_named_exports(input->public_names, model);
+    return !input->layout_headers.count || read_layout_headers(input, model, error);
 }
 
 bool input_load(const struct input *input, struct model *model, struct error *error)

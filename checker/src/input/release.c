@@ -75,6 +75,18 @@ static bool is_superseded(struct arena *arena, const struct release_library *lib
            stat(library->path, &status) == 0 && file_identity(&current) != file_identity(&status);
 }
 
+static void note_dangling_soname(struct release *release, const struct release_library *library)
+{
+    struct arena *arena = &release->arena;
+    if (!library->soname || library->is_baseline || release->limit)
+        return;
+    const char *link = path_join(arena, path_folder(arena, library->path), library->soname);
+    struct stat status;
+    if (lstat(link, &status) == 0 && stat(link, &status) != 0)
+        release->limit = arena_printf(arena, "the link %s leads nowhere; %s was taken in its place",
+                                      link, path_name(library->path));
+}
+
 // A text file named libx.so is a linker script, or else like one.
 static bool describe_other(struct arena *arena, struct release_library *library)
 {
@@ -131,6 +143,7 @@ static void find_libraries(struct release *release)
             continue;
         if (!is_superseded(arena, &library))
             VEC_PUSH(release->libraries, library);
+        note_dangling_soname(release, &library);
     }
     FOR_EACH (library, release->libraries)
         library->is_plugin = looks_like_a_plugin(arena, library) &&
@@ -222,7 +235,7 @@ static bool read_folder(struct release *release, const char *folder, struct erro
     if (!release->libraries.count)
         return !packages.count || read_packages(release, &packages, release->root, error);
     FOR_EACH (package, packages)
-        if (!release->limit && !strchr(library_at(release, *package).place, '/'))
+        if (!release->limit && !strstr(*package + strlen(release->root), "/share/"))
             release->limit = arena_printf(&release->arena,
                                           "%s was not unpacked, since its folder holds libraries "
                                           "or baselines too",
@@ -252,12 +265,17 @@ bool release_read(const char *path, struct release *release, struct error *error
     return release->libraries.count || refuse_empty(release, path, error);
 }
 
+bool library_matches(const struct release_library *library, const string_list *globs)
+{
+    return matches_any(globs, library_name(library)) || matches_any(globs, library->place) ||
+           matches_any(globs, path_name(library->place));
+}
+
 void release_keep(struct release *release, const string_list *globs)
 {
     size_t kept = 0;
     FOR_EACH (library, release->libraries)
-        if (matches_any(globs, library_name(library)) || matches_any(globs, library->place) ||
-            matches_any(globs, path_name(library->place)))
+        if (library_matches(library, globs))
             release->libraries.items[kept++] = *library;
     release->libraries.count = kept;
 }

@@ -31,7 +31,9 @@ struct release {
 bool release_read(const char *path, struct release *release, struct error *error);
 void release_deinit(struct release *release);
 
-// Keeps the libraries that have one of the globs for their soname, file name or place.
+// By its soname, file name or place.
+bool library_matches(const struct release_library *library, const string_list *globs);
+// Keeps the libraries that match.
 void release_keep(struct release *release, const string_list *globs);
 
 // The soname, or else the place.

@@ -98,6 +98,14 @@ static void add_multiarch_folder(struct release_input *side, const char *header_
             VEC_PUSH(side->include_dirs, path_join(arena, header_root, *triplet));
 }
 
+static bool is_under_header_root(const struct release_input *side, const char *path)
+{
+    FOR_EACH (root, side->header_roots)
+        if (path_within(path, *root))
+            return true;
+    return false;
+}
+
 static void add_search_folders(struct release_input *sides, size_t count,
                                struct release_input *side)
 {
@@ -115,9 +123,13 @@ static void add_search_folders(struct release_input *sides, size_t count,
         add_multiarch_folder(side, *root);
         VEC_PUSH(side->include_dirs, *root);
     }
+    size_t first_from_pkg_config = side->include_dirs.count;
     FOR_EACH (file, release->files)
         if (ends_with(*file, ".pc") && ends_with(path_folder(&release->arena, *file), "/pkgconfig"))
             read_pkg_config_folders(*file, release->root, &release->arena, &side->include_dirs);
+    for (size_t i = first_from_pkg_config; i < side->include_dirs.count; i++)
+        if (!is_under_header_root(side, side->include_dirs.items[i]))
+            VEC_PUSH(side->header_roots, side->include_dirs.items[i]);
     FOR_EACH (folder, side->input.debug_dirs)
         VEC_PUSH(side->debug_dirs, *folder);
     FOR_EACH (folder, release->debug_dirs)
@@ -191,10 +203,9 @@ static void collect_words(struct release_input *side, const char *header)
 bool release_input_use_all_headers(struct release_input *side, struct error *error)
 {
     AUTO_VEC string_list headers = {0};
-    FOR_EACH (root, side->header_roots)
-        FOR_EACH (file, side->release.files)
-            if (path_within(*file, *root))
-                VEC_PUSH(headers, *file);
+    FOR_EACH (file, side->release.files)
+        if (is_under_header_root(side, *file))
+            VEC_PUSH(headers, *file);
     if (headers.count > MOST_HEADERS_UNASKED)
         return FAIL(error, "%s has more than %d", side->name, MOST_HEADERS_UNASKED);
     FOR_EACH (header, headers)

@@ -156,7 +156,14 @@ static void end_suppression(struct importer *importer)
         key = translate_symbol(importer, &globs);
     else
         current->obstacle = "the config has nothing of this kind";
+    FOR_EACH (property, current->properties)
+        if (property->is_list && current->obstacle)
+            current->obstacle =
+                arena_printf(arena, "a comma or brace makes the value of %s a list", property->key);
     const char *line = current->obstacle ? NULL : spell_globs(arena, key, &globs);
+    FOR_EACH (glob, globs)
+        if (!current->obstacle && same_text(key, "private-symbols") && !(*glob)[strspn(*glob, "*")])
+            current->obstacle = "the config cannot tell all functions from all variables";
     FOR_EACH (property, current->properties)
         if (!property->is_used && !current->obstacle)
             current->obstacle = arena_printf(arena, "the config cannot say %s = %s", property->key,

@@ -24,16 +24,26 @@ static void see(struct search *search, enum topic topic, const char *name)
     }
 }
 
+// The members of an anonymous member count as its holder's.
 static void see_type(struct search *search, const struct type_table *table, type_id id)
 {
-    const struct type *type = type_at(table, id);
-    see(search, TOPIC_TYPE, type->name);
-    type = type_resolved(table, id);
-    FOR_EACH (member, type->members) {
-        see(search, type->kind == TYPE_ENUM ? TOPIC_ENUMERATOR : TOPIC_MEMBER, member->name);
-        if (member->name && search->open[TOPIC_MEMBER])
-            see(search, TOPIC_MEMBER,
-                arena_printf(&search->arena, "%s.%s", type_at(table, id)->name, member->name));
+    const char *name = type_at(table, id)->name;
+    see(search, TOPIC_TYPE, name);
+    AUTO_VEC type_list pending = {0};
+    CLEANUP(map_deinit) struct map seen = {0};
+    VEC_PUSH(pending, id);
+    while (pending.count) {
+        const struct type *type = type_resolved(table, VEC_POP(pending));
+        FOR_EACH (member, type->members) {
+            see(search, type->kind == TYPE_ENUM ? TOPIC_ENUMERATOR : TOPIC_MEMBER, member->name);
+            if (!search->open[TOPIC_MEMBER])
+                continue;
+            if (member->name)
+                see(search, TOPIC_MEMBER,
+                    arena_printf(&search->arena, "%s.%s", name, member->name));
+            else if (member->role == ROLE_FIELD && !(*map_slot(&seen, member->type))++)
+                VEC_PUSH(pending, member->type);
+        }
     }
 }
 

@@ -8,7 +8,7 @@
 // The same for each name of a file.
 uint64_t file_identity(const struct stat *status);
 
-// Any thread may call these. Only regular files count.
+// Any thread may call these. Only regular files count, and those that are not there yet.
 void note_used_descriptor(int descriptor);
 void note_used_file(const char *path);
 bool was_used(const char *path);
