@@ -33,10 +33,9 @@ pack_both() {
         gcc -g -shared -fPIC x.cpp x.f90 -o "$side/usr/lib/libx.so.1"
     done <<<$'old int 4\nnew long 8'
     pack_both
-    run -1 abigate diff old.tar new.tar
-    says "x::run(int)"
-    says solve_
-    never_says "x::hidden"
+    run -1 abigate diff old.tar new.tar --format json
+    [[ $(jq -r '[.findings[] | select(.fails) | .subject] | join(", ")' <<<"$output") == \
+        "_ZN1x3runEi, solve_ parameter 1" ]]
 }
 
 @test "a package's headers include those in the folders of its pkg-config files" {
@@ -118,8 +117,8 @@ pack_both() {
     shared old/lib/libextra.so.1 'int g;'
     shared new/lib/libx.so.1 'int f;'
     cp -a old installed
-    strip installed/lib/*
-    user p old/lib/* "-Wl,-rpath,$PWD/installed/lib"
+    strip installed/lib/*.1
+    user p old/lib/*.1 "-Wl,-rpath,$PWD/installed/lib"
     mkdir baselines
     for name in x extra; do abigate dump old/lib/lib$name.so.1 -o baselines/$name.abi; done
     for old in old baselines; do

@@ -291,6 +291,10 @@ static void share_with_thunks(struct finder *finder)
             continue;
         const char *target = thunk_target(&arena, symbols[i].name);
         uint32_t link = name_map_get(&finder->by_name, target);
+        // Past those that only share the target's address, if the target is exported itself.
+        while (link && finder->links.items[link - 1].next &&
+               !same_text(symbols[finder->links.items[link - 1].symbol].name, target))
+            link = finder->links.items[link - 1].next;
         finder->found->by_symbol[i] =
             link ? finder->found->by_symbol[finder->links.items[link - 1].symbol]
                  : (struct definition){0};

@@ -12,7 +12,6 @@
 #include "policy/targets.h"
 #include "policy/waivers.h"
 #include "util/file.h"
-#include "util/used_files.h"
 
 #define ACCEPTED_HEADER                                                                            \
     "# Written by `abigate accept`: the waived changes that the baselines have taken in.\n"        \
@@ -26,7 +25,6 @@ static const char *accepted_path(const struct gate *gate)
 bool record_read_accepted(const struct gate *gate, struct config *accepted, struct error *error)
 {
     const char *path = accepted_path(gate);
-    note_used_file(path);
     if (access(path, F_OK) == 0 && !config_read_waivers(NULL, path, accepted, error))
         return false;
     FOR_EACH (entry, accepted->waivers)

@@ -3,6 +3,9 @@
 #include <fnmatch.h>
 
 #include "policy/baselines.h"
+#include "policy/record.h"
+#include "util/path.h"
+#include "util/used_files.h"
 
 static const char *measured_folder(const struct gate *gate)
 {
@@ -74,6 +77,7 @@ static void note_unmeasured_targets(struct gate *gate)
 
 bool gate_find_targets(struct gate *gate, struct error *error)
 {
+    note_used_file(path_join(gate->arena, gate->own.folder, ACCEPTED_FILE));
     if (!files_list_baselines(NULL, gate->own.folder, gate->arena, &gate->own.names, error) ||
         !add_measurable_targets(gate, error))
         return false;
