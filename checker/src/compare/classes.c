@@ -33,7 +33,8 @@ static void report_bases(struct differ *differ, uint32_t pair)
 
 static const struct member *next_virtual_base(const struct type *record, size_t *next)
 {
-    for (struct member_range features = features_of(record); *next < features.count;)
+    for (struct member_range features = features_of(record);
+         features.items && *next < features.count;)
         if (features.items[(*next)++].role == ROLE_VIRTUAL_BASE)
             return &features.items[*next - 1];
     return NULL;

@@ -8,7 +8,7 @@ struct realignment {
 };
 
 // For two typedefs, or two structs or unions. A typedef answers only for what it declares itself.
-struct realignment find_realignment(const struct differ *differ, type_id older, type_id newer);
+struct realignment find_realignment(const struct differ *differ, type_id old_id, type_id new_id);
 
 void report_realignment(struct differ *differ, uint32_t pair);
 

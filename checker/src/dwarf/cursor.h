@@ -41,7 +41,7 @@ static inline uint64_t read_fixed(struct cursor *cursor, unsigned size)
     const uint8_t *start = cursor->at;
     uint64_t word = 0;
     if (__builtin_expect(cursor->end - start >= 8, 1)) {
-        memcpy(&word, start, 8);
+        memcpy(&word, start, 8); // NOLINT(clang-analyzer-core.NonNull*): only an empty one is NULL
         cursor->at += size;
     } else if (start && cursor_skip(cursor, size)) {
         memcpy(&word, start, size);
@@ -54,6 +54,7 @@ static inline uint64_t read_leb128(struct cursor *cursor, bool is_signed)
 {
     uint64_t value = 0;
     for (size_t shift = 0; cursor->at != cursor->end; shift += 7) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only an empty one is NULL
         uint8_t byte = *cursor->at++;
         if (shift < 64)
             value |= (uint64_t)(byte & 0x7f) << shift;

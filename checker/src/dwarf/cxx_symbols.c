@@ -88,12 +88,9 @@ static void prefer_own_declaration(struct arena *arena, const struct symbol *sym
     const char *name = mangled_kind_of(symbol->name) == MANGLED_THUNK
                            ? thunk_target(arena, symbol->name)
                            : symbol->name;
-    FOR_EACH_CHILD (&method, &class) {
-        if (same_text(die_string(&method, ATTR_LINKAGE_NAME), name)) {
+    FOR_EACH_CHILD (&method, &class)
+        if (same_text(die_string(&method, ATTR_LINKAGE_NAME), name))
             definition->entry = method.ref;
-            definition->code = (struct die_ref){0};
-        }
-    }
 }
 
 static void gather_facts(struct classifier *classifier, struct symbol *symbol,

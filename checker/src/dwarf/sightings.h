@@ -5,7 +5,13 @@
 #include "dwarf/switches.h"
 #include "psabi/call.h"
 
-enum whereabouts { SEEN_NOWHERE, SEEN_IN_REGISTERS, SEEN_IN_CALLERS_FRAME, SEEN_IN_OWN_FRAME, SEEN_IN_MEMORY };
+enum whereabouts {
+    SEEN_NOWHERE,
+    SEEN_IN_REGISTERS,
+    SEEN_IN_CALLERS_FRAME,
+    SEEN_IN_OWN_FRAME,
+    SEEN_IN_MEMORY
+};
 
 struct sighting {
     enum whereabouts where;

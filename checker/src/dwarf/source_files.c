@@ -128,13 +128,16 @@ enum language source_language(const char *name)
     static const struct {
         const char *suffix;
         enum language language;
-    } kinds[] = {{".c", LANGUAGE_C}, {".i", LANGUAGE_C}, {"<stdin>", LANGUAGE_C}, {"-", LANGUAGE_C},
-        {".cc", LANGUAGE_CXX}, {".cpp", LANGUAGE_CXX}, {".cxx", LANGUAGE_CXX}, {".c++", LANGUAGE_CXX}, {".C", LANGUAGE_CXX}, {".ii", LANGUAGE_CXX}};
+    } kinds[] = {{".c", LANGUAGE_C},     {".i", LANGUAGE_C},     {"<stdin>", LANGUAGE_C},
+                 {"-", LANGUAGE_C},      {".cc", LANGUAGE_CXX},  {".cpp", LANGUAGE_CXX},
+                 {".cxx", LANGUAGE_CXX}, {".c++", LANGUAGE_CXX}, {".C", LANGUAGE_CXX},
+                 {".ii", LANGUAGE_CXX}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (ends_with(name, kinds[i].suffix))
             return kinds[i].language;
     const char *suffix = strrchr(name, '.');
-    bool is_fortran = suffix && (!strcasecmp(suffix, ".f") || !strcasecmp(suffix, ".for") || fnmatch(".[fF][079][03578]", suffix, 0) == 0);
+    bool is_fortran = suffix && (!strcasecmp(suffix, ".f") || !strcasecmp(suffix, ".for") ||
+                                 fnmatch(".[fF][079][03578]", suffix, 0) == 0);
     return is_fortran ? LANGUAGE_FORTRAN : LANGUAGE_OTHER;
 }
 
@@ -162,7 +165,8 @@ static void classify(struct source_files *files, const struct unit *unit, struct
     else if (is_system_path(file->path))
         file->origin = ORIGIN_SYSTEM;
     else
-        file->origin = source_language(file->name) != LANGUAGE_OTHER ? ORIGIN_SOURCE : ORIGIN_HEADER;
+        file->origin =
+            source_language(file->name) != LANGUAGE_OTHER ? ORIGIN_SOURCE : ORIGIN_HEADER;
 }
 
 static struct source_file file_of(struct source_files *files, const struct unit *unit,

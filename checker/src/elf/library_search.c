@@ -166,6 +166,7 @@ static const struct search_result *recall(const struct library_search *search, u
 static struct search_result remember(struct library_search *search, uint64_t key,
                                      struct search_result answer)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): capacity comes with items
     VEC_PUSH(search->answers, answer);
     *map_slot(&search->answered, key) = (uint32_t)search->answers.count;
     return answer;

@@ -42,6 +42,7 @@ struct known_file *loader_read(struct loader *loader, const char *path, struct e
 // `number` is 1 + the index of a dependency, or 0 for the program.
 static const char *path_of(const struct loading *loading, uint32_t number)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a number has its item
     return number ? loading->image->dependencies.items[number - 1].path : loading->program_path;
 }
 
@@ -83,6 +84,7 @@ static struct search_result search_after_rpaths(const struct loading *loading,
 static void find_library(const struct loading *loading, struct dependency *dependency)
 {
     const struct library_query query = {dependency->name, loading->image->program->architecture};
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): each has a name
     bool is_path = strchr(query.name, '/');
     struct search_result first = {0};
     if (is_path)

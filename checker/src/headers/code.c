@@ -270,6 +270,7 @@ void take_inline_functions(struct header_source *source, struct part *part)
             VEC_PUSH(digests, 0);
             entry->value = (uint32_t)digests.count;
         }
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a number has its item
         digests.items[entry->value - 1] +=
             digest_function(&written, (struct token_range){function->start, function->body});
     }

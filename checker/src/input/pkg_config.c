@@ -22,7 +22,7 @@ static const char *expand(const struct variables *variables, char *text, struct 
         *start = *end = '\0';
         uint32_t number = name_map_get(&variables->numbers, start + 2);
         text_printf(&expanded, "%s%.*s", text, PATH_MAX,
-                    number ? variables->values.items[number - 1] : "");
+                    number && variables->values.items ? variables->values.items[number - 1] : "");
     }
     text_append(&expanded, text);
     return text_take(&expanded, arena);

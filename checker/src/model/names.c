@@ -145,7 +145,8 @@ static const char *respell_word(const char *at, size_t length, text_buffer *out)
 {
     char previous = out->count ? VEC_LAST(*out) : ' ';
     bool follows_type = is_name_character(previous) || previous == '>';
-    bool is_qualifier = is_word(at, length, "const") || is_word(at, length, "volatile");
+    bool is_qualifier =
+        out->items && (is_word(at, length, "const") || is_word(at, length, "volatile"));
     size_t start = follows_type && is_qualifier ? start_of_type(out, out->count) : 0;
     if (follows_type && is_qualifier && !same_text(out->items + start, "const")) {
         start += starts_with(out->items + start, "const ") ? strlen("const ") : 0;

@@ -103,13 +103,15 @@ static void place_on_i386(struct placer *placer, struct place *place, const stru
                                          : is_record(type) || type->encoding == ENCODING_SIGNED ||
                                                type->encoding == ENCODING_UNSIGNED;
     bool has_room = placer->used[FILE_GENERAL] < placer->registers.files[FILE_GENERAL].count;
-    bool is_barred = is_general && takes_only_words(placer->abi->convention) && (is_record(type) || size > 4);
+    bool is_barred =
+        is_general && takes_only_words(placer->abi->convention) && (is_record(type) || size > 4);
     // Whether a struct does depends on the compiler.
     placer->is_lost = has_room && is_record(type);
     if (!is_barred && take_registers(placer, place))
         return;
     // clang may give a register to a part of these, where gcc gives none.
-    if (has_room && (is_barred || type->encoding == ENCODING_COMPLEX || type->flags & FLAG_VECTOR)) {
+    if (has_room &&
+        (is_barred || type->encoding == ENCODING_COMPLEX || type->flags & FLAG_VECTOR)) {
         placer->is_lost = true;
         place->route.way = WAY_UNKNOWN;
         return;

@@ -29,8 +29,9 @@ struct route route_on_riscv(const struct value *value)
 {
     uint8_t word = value->abi->architecture->bits / 8;
     if (!is_flattened(value))
-        return value->leaves.size > 2ULL * word ? not_in_registers(WAY_REFERENCE)
-                                                : in_registers(FILE_GENERAL, value->leaves.size, word);
+        return value->leaves.size > 2ULL * word
+                   ? not_in_registers(WAY_REFERENCE)
+                   : in_registers(FILE_GENERAL, value->leaves.size, word);
     struct route route = {.way = WAY_REGISTERS, .is_disputed = value->leaves.has_empty_array};
     FOR_EACH (leaf, value->leaves.all)
         route.pieces[route.count++] =

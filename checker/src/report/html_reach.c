@@ -186,6 +186,7 @@ static void collect_causes(struct graph *graph, const struct section *section,
             *number = (uint32_t)causes->count;
         }
         uint32_t node = node_of(graph, finding);
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a number has its item
         VEC_PUSH(causes->items[*number - 1].findings, node);
     }
 }

@@ -91,10 +91,11 @@ void add_programs_to_json(struct arena *arena, const struct result *result, json
             *map_slot(&finding_indexes, (uintptr_t)finding) = index++;
         }
     }
-    for (size_t i = 0; i < result->programs.count; i++)
+    FOR_EACH (program, result->programs)
         json_array_append_new(programs,
-                              program_to_json(arena, &result->programs.items[i],
-                                              json_array_get(paths, i), &finding_indexes));
+                              program_to_json(arena, program,
+                                              json_array_get(paths, json_array_size(programs)),
+                                              &finding_indexes));
     json_object_set_new(report, "programs", programs);
     json_decref(paths);
 }

@@ -56,10 +56,10 @@ static List read_list(char *text, int limit)
 static void force(const char *collective, int algorithm)
 {
     char name[128];
-    int index, *storage;
+    int index, *storage = NULL;
     snprintf(name, sizeof name, "coll_tuned_%s_algorithm", collective);
     if (mca_base_var_find_by_name(name, &index) != OPAL_SUCCESS ||
-        mca_base_var_get_value(index, &storage, NULL, NULL) != OPAL_SUCCESS)
+        mca_base_var_get_value(index, &storage, NULL, NULL) != OPAL_SUCCESS || !storage)
         errx(2, "there is no variable %s", name);
     *storage = algorithm;
 }
