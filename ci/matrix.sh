@@ -31,9 +31,11 @@ declare -A VARIANT_FLAGS=(
 declare -A VARIANT_CFLAGS=([basic]="-g -O2" [extras]="-g -O0" [all]="-g -O2")
 
 # The libraries that a program of the oldest release may link, and the headers that say which of their
-# exports are public. The others have no such headers, so all of theirs are.
+# exports are public. The others have no such headers, so all of theirs are. For libmpi_cxx, mpi.h only
+# says that the handles are opaque: the policy makes its C++ public.
 BINDING_LIBRARIES=(libmpi libmpi_cxx libmpi_mpifh libmpi_usempi_ignore_tkr libmpi_usempif08 liboshmem)
-declare -A BINDING_HEADERS=([libmpi]="mpi.h mpi-ext.h" [liboshmem]="shmem.h shmemx.h pshmem.h pshmemx.h")
+declare -A BINDING_HEADERS=([libmpi]="mpi.h mpi-ext.h" [libmpi_cxx]="mpi.h"
+    [liboshmem]="shmem.h shmemx.h pshmem.h pshmemx.h")
 
 # The releases, oldest first, and these facts about each:
 RELEASES=()

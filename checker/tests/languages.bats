@@ -164,3 +164,13 @@ END
     run -0 abigate diff x.so x.so
     says "no unit defines Item"
 }
+
+@test "a Fortran procedure may be rewritten in C, if its arguments keep their bytes" {
+    echo 'subroutine put(h, v); type handle; sequence; integer :: n; end type; type(handle) :: h; real :: v(*); end' >x.f90
+    gfortran -g -shared -fPIC x.f90 -o old.so
+    library same.so 'void put_(int *h, float *v) {}'
+    run -0 abigate diff old.so same.so
+    library other.so 'void put_(float *h, double *v) {}'
+    run -1 abigate diff old.so other.so
+    says "2 breaks"
+}

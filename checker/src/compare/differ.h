@@ -19,6 +19,7 @@ struct pair {
     bool is_symbol;
     bool under_declaration; // reached from something that the headers declare
     bool passed_by_value;
+    bool leaves_fortran; // a symbol that was written in it, and now is not
 };
 
 struct referrer {

@@ -267,6 +267,8 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *older,
         return;
     uint32_t start = add_start(differ, symbol_subject(differ, older), newer->name, true);
     pair_at(differ, start)->under_declaration = declared;
+    pair_at(differ, start)->leaves_fortran =
+        older->language == LANGUAGE_FORTRAN && newer->language != LANGUAGE_FORTRAN;
     if (of_class) {
         compare_class_data(diff, start, older, newer);
         return;

@@ -293,6 +293,26 @@ static bool unwrap_array_of_one(struct walk *walk)
     return true;
 }
 
+// C that stands in for Fortran takes a sequence as a pointer to its first element, and may take a
+// derived type of one component as that. True if the old side stepped into it.
+static bool unwrap_fortran(struct walk *walk)
+{
+    const struct differ *differ = walk->differ;
+    const struct type *older = type_resolved(differ->older.table, walk->older),
+                      *newer = type_resolved(differ->newer.table, walk->newer);
+    if (!pair_at(differ, walk->site.pair)->leaves_fortran || is_held_by_value(walk))
+        return false;
+    if (is_plain_array(older) && older->flags & FLAG_UNBOUNDED && newer->kind != TYPE_ARRAY)
+        walk->older = older->target;
+    else if (older->kind == TYPE_STRUCT && older->members.count == 1 && !is_record(newer) &&
+             older->size == newer->size)
+        walk->older = older->members.items[0].type;
+    else
+        return false;
+    note(walk, CHANGE_SPELLING);
+    return true;
+}
+
 // The standard class that holds a member of this type and nothing else, or NULL.
 static const char *wrapper_name(struct arena *arena, const struct type_table *table,
                                 const struct type *type, const char *wrapper)
@@ -393,7 +413,7 @@ enum change match_types(struct differ *differ, struct site site, type_id older, 
     struct walk walk = {
         .differ = differ, .site = site, .older = older, .newer = newer, .usage = usage};
     while (!stops_at_typedef(&walk)) {
-        if (unwrap_array_of_one(&walk))
+        if (unwrap_array_of_one(&walk) || unwrap_fortran(&walk))
             continue;
         if (!match_level(&walk))
             break;

@@ -24,6 +24,15 @@ static bool is_passed_by_value(const struct die *parameter)
     return (operation == DW_OP_fbreg || has_offset) && read_fixed(&expression, 1) != DW_OP_deref;
 }
 
+// "_name" is the length of the string `name`, or whether it is present. No identifier starts so.
+static bool is_hidden_value(const struct die *parameter)
+{
+    struct die room;
+    const struct die *named = die_find_attribute(parameter, ATTR_NAME, &room);
+    const char *name = named ? die_string(named, ATTR_NAME) : NULL;
+    return name && name[0] == '_' && name[1] != '_';
+}
+
 static bool is_array_or_string(struct die_ref type, struct fault *fault)
 {
     struct die die;
@@ -45,7 +54,9 @@ static void describe_procedure(const struct die *die, struct description *descri
         if (child.tag != DW_TAG_formal_parameter)
             continue;
         struct die_ref type = inherited_type(&child);
-        bool by_value = !is_array_or_string(type, die->fault) && is_passed_by_value(&child);
+        bool by_value = !is_array_or_string(type, die->fault) &&
+                        (is_passed_by_value(&child) ||
+                         (is_hidden_value(&child) && !die_has(&child, ATTR_LOCATION)));
         push_member(stack, (struct member){.role = by_value ? ROLE_PARAMETER : ROLE_REFERENCE},
                     type);
     }
