@@ -8,6 +8,7 @@ setup_file() {
     old_build g++ c-api "$V4_SOURCES/c-api.cc"
     old_build g++ bindings "$V4_SOURCES/bindings.cc"
     old_build gcc collectives "$BATS_TEST_DIRNAME/mpix/collectives.c"
+    old_build gcc traps "$V4_SOURCES/traps.c" -lm
     STOCK=5.0.7-stock:$(add_on 5.0.7-stock "$PWD/stock")
     FIXED=5.0.7-fixed:$(add_on 5.0.7-fixed "$PWD/fixed")
     export STOCK FIXED
@@ -65,4 +66,12 @@ refuses() {
     touch other/lib/libmpi.so.40.30.4
     refuses 'holds another MPI' PREFIX=other MPICC="$stock/bin/mpicc"
     [[ ! -e new && $(ls other/lib) == libmpi.so.40.30.4 ]]
+}
+
+@test "compat: a program that traps floating-point exceptions gets through MPI_Init only on fixed" {
+    prints 'raised 0, still trapped 1' 4.1.4 1 traps
+    # Otherwise it is left to chance whether the topology comes through shared memory or as XML.
+    export PMIX_MCA_pmix_hwloc_hole_kind=none
+    dies_with 'Floating point exception' 5.0.7-stock 1 traps
+    prints 'raised 0, still trapped 1' 5.0.7-fixed 1 traps
 }

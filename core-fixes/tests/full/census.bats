@@ -17,14 +17,14 @@ setup_file() {
 on_both() {
     local old
     cd "$BATS_TEST_TMPDIR" || return
-    launch 4.1.4 "${@:2}" >output
+    launch 4.1.4 "${@:2}" >output 2>old-errors
     old=$("$1" <output)
     launch 5.0.7-fixed-all "${@:2}" >output 2>errors
     result=$("$1" <output)
-    cat errors
     diff <(echo "$old") <(echo "$result")
     echo "$result"
-    [[ ! -s errors ]]
+    # The program may have something of its own to say, as mpgrafic does of floating-point flags.
+    diff old-errors errors
 }
 
 @test "census: parform expands a polynomial" {
