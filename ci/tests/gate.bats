@@ -11,15 +11,15 @@ setup() {
     run -0 gate check CELLS='4.1.4-plain 4.1.4-debug'
     [ "$(report '.pads[] | select(.pad == "communicator") | "\(.target) \(.used) \(.limit)"' | sort | xargs)" = \
         "4.1.4-debug 440 512 4.1.4-plain 352 512" ]
-    [ "$(report '[.sections[] | select(any(.limits[]; test("exports"))) | .target] | unique[]')" = 4.1.4-debug ]
+    [ "$(report '[.sections[] | select(any(.limits[]; test("^exports were not compared"))) | .target] | unique[]')" = 4.1.4-debug ]
     run -0 gate check CELLS='4.1.4-plain 4.1.4-debug'
     [[ $output != *configure-* && $output != *libmpi-* ]]
 }
 
-@test "gate: the stock baselines show the 44 lost functions, and no other lost symbol" {
+@test "gate: the stock baselines show the 44 lost collectives and the C++ callback, and no other lost symbol" {
     run -1 "$ABIGATE" diff "$ROOT"/abi-baselines/stock-{4.1.4,5.0.7}-plain.abi --format json
     lost=$(jq -r '.findings[] | select(.rule == "symbol-removed" and .fails) | .subjects[]' <<<"$output")
-    [ "$(wc -l <<<"$lost")" -eq 44 ]
+    [ "$(grep -vE '^P?MPIX_.*_init$' <<<"$lost")" = ompi_op_set_cxx_callback ]
     [ "$(grep -cE '^P?MPIX_.*_init$' <<<"$lost")" -eq 44 ]
 }
 
