@@ -91,3 +91,11 @@ WIDE='typedef float v __attribute__((vector_size(32))); float first(v x) { retur
     grep -q ': break with' alone
     grep -q ': pass with' alone
 }
+
+@test "a struct that leaves its registers on AArch64 is a break" {
+    # -fpcc-struct-return, and under clang a bit-field of no width in a struct of floats.
+    for pair in 86:3 128:54 152:48; do
+        run -0 "$ORACLE" "$ABIGATE" --only $pair --verbose
+        says ": break with headers"
+    done
+}

@@ -175,8 +175,10 @@ static const char *consider_entry(const struct finder *finder, const struct unit
 static void consider_statics(const struct finder *finder, const struct die *function,
                              const struct unit *scope, const char *name, range_list *ranges)
 {
-    if (!finder->with_statics.count || !name || !starts_with(name, "_Z") ||
-        !map_get(&finder->with_statics, hash_bytes(name + 2, strlen(name + 2))))
+    // clang leaves a function without a name once it has inlined every call.
+    if (!finder->with_statics.count ||
+        (name && (!starts_with(name, "_Z") ||
+                  !map_get(&finder->with_statics, hash_bytes(name + 2, strlen(name + 2))))))
         return;
     struct die inner;
     for (const uint8_t *at = function->after, *end = die_end(function); at < end; at = inner.after)

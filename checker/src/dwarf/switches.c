@@ -11,7 +11,7 @@ enum {
     RESULT_OPTIONS = OPTION_RESULT_IN_REGISTERS | OPTION_RESULT_IN_MEMORY,
 };
 
-enum family { X86_64 = 1, I386 = 2, X86 = X86_64 | I386, POWER = 4, S390 = 8 };
+enum family { X86_64 = 1, I386 = 2, X86 = X86_64 | I386, POWER = 4, S390 = 8, AARCH64 = 16 };
 
 struct effect {
     enum family families;
@@ -59,8 +59,10 @@ static const struct effect effects[] = {
     {I386, "-mrtd", 0, OPTION_CALLEE_POPS},
     {I386, "-mno-rtd", OPTION_CALLEE_POPS, 0},
     {I386, "-msseregparm", 0, OPTION_SSE_ARGUMENTS},
-    {X86 | POWER, "-f@(reg|no-pcc)-struct-return", RESULT_OPTIONS, OPTION_RESULT_IN_REGISTERS},
-    {X86 | POWER, "-f@(pcc|no-reg)-struct-return", RESULT_OPTIONS, OPTION_RESULT_IN_MEMORY},
+    {X86 | POWER | AARCH64, "-f@(reg|no-pcc)-struct-return", RESULT_OPTIONS,
+     OPTION_RESULT_IN_REGISTERS},
+    {X86 | POWER | AARCH64, "-f@(pcc|no-reg)-struct-return", RESULT_OPTIONS,
+     OPTION_RESULT_IN_MEMORY},
     {POWER, "-mabi=ieeelongdouble", 0, OPTION_IEEE_LONG_DOUBLE},
     {POWER, "-mabi=ibmlongdouble", OPTION_IEEE_LONG_DOUBLE, 0},
     {POWER | S390, "-msoft-float", OPTION_VECTORS_16, OPTION_SOFT_FLOAT},
@@ -75,6 +77,7 @@ static enum family family_of(uint16_t machine)
            : machine == EM_386                        ? I386
            : machine == EM_PPC64 || machine == EM_PPC ? POWER
            : machine == EM_S390                       ? S390
+           : machine == EM_AARCH64                    ? AARCH64
                                                       : 0;
 }
 

@@ -46,6 +46,8 @@ static uint32_t natural_alignment(const struct value *value)
 
 struct route route_on_aarch64(const struct value *value)
 {
+    if (is_returned_in_memory(value))
+        return not_in_registers(WAY_REFERENCE);
     const struct leaf *element = common_element(value);
     if (fits_arm_registers(value, element))
         return in_own_registers(value, FILE_FLOAT, element->bits / 8);
@@ -73,8 +75,7 @@ struct route route_on_ppc64(const struct value *value)
 {
     const struct leaf *element = common_element(value);
     uint64_t size = value->leaves.size;
-    if (value->is_result && is_record(value->leaves.type) &&
-        value->abi->convention & OPTION_RESULT_IN_MEMORY)
+    if (is_returned_in_memory(value))
         return not_in_registers(WAY_REFERENCE);
     if (element && element->bits == 128 &&
         (element->kind == LEAF_VECTOR || element->format == FORMAT_IEEE))

@@ -55,7 +55,8 @@ static bool has_room(const struct abi *abi, const struct leaves *leaves, uint32_
     unsigned machine = abi->architecture->machine;
     uint32_t end = (uint32_t)(8 * leaves->size);
     // There, some compilers count even one of no width.
-    if (leaves->has_union || machine == EM_PPC64 || machine == EM_S390 || machine == EM_RISCV)
+    if (leaves->has_union || machine == EM_PPC64 || machine == EM_S390 || machine == EM_RISCV ||
+        machine == EM_AARCH64)
         return true;
     if (machine != EM_X86_64)
         return has_gap(leaves, 0, end);

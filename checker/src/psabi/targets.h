@@ -25,3 +25,10 @@ static inline struct route not_in_registers(enum way way)
 {
     return (struct route){.way = way};
 }
+
+// As -fpcc-struct-return asks.
+static inline bool is_returned_in_memory(const struct value *value)
+{
+    return value->is_result && is_record(value->leaves.type) &&
+           value->abi->convention & OPTION_RESULT_IN_MEMORY;
+}

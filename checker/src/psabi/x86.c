@@ -104,8 +104,7 @@ struct route route_on_x86_64(const struct value *value)
 {
     const struct leaves *leaves = &value->leaves;
     struct route memory = not_in_registers(value->is_result ? WAY_REFERENCE : WAY_STACK);
-    if (value->is_result && is_record(leaves->type) &&
-        value->abi->convention & OPTION_RESULT_IN_MEMORY)
+    if (is_returned_in_memory(value))
         return memory;
     if (convention_code(value->abi->convention) == CONVENTION_WIN64)
         return route_on_win64(value);
