@@ -56,7 +56,7 @@ broken() {
     put_back libmpi_usempif08
     run -1 check_install
     broken symbol-removed | grep ompi_f08_mpi_comm_world
-    broken symbol-removed | grep ompi_comm_op_eq
+    broken symbol-moved | grep ompi_comm_op_eq
 }
 
 @test "drill: OpenSHMEM's four functions gone" {
