@@ -65,12 +65,25 @@ bool is_surely_reserved(const struct public_patterns *patterns, const char *name
                                             : has_words(defaults, COUNT_OF(defaults), name);
 }
 
+// Nearly every name lacks all of these, and the globs are slow to find that out.
+static bool has_reserved_stem(const char *name)
+{
+    static const char *const stems[] = {"res", "rsv", "unu", "spa", "pad", "fil", "dum"};
+    for (; name[0] && name[1]; name++)
+        for (size_t i = 0; i < COUNT_OF(stems); i++)
+            if ((name[0] | 0x20) == stems[i][0] && !strncasecmp(name, stems[i], 3))
+                return true;
+    return false;
+}
+
 bool is_reserved_member(const struct public_patterns *patterns, const char *name)
 {
     static const char *const doubtful[] = {"*_reserved", "*_reserved_*", "*_unused",
                                            "*_spare",    "*_pad",        "*_padding"};
-    return is_surely_reserved(patterns, name) ||
-           (!patterns->reserved_members.count && has_words(doubtful, COUNT_OF(doubtful), name));
+    if (patterns->reserved_members.count)
+        return is_surely_reserved(patterns, name);
+    return has_reserved_stem(name) &&
+           (is_surely_reserved(patterns, name) || has_words(doubtful, COUNT_OF(doubtful), name));
 }
 
 static bool matches_qualified(const string_list *globs, const char *name)

@@ -7,8 +7,8 @@ static bool says_it_is_private(const char *name)
 {
     static const char *const globs[] = {"*donotuse*", "*do_not_use*", "*internal_use*",
                                         "*internal_only*"};
-    name += strspn(name, "_");
-    if (!strpbrk(name, "tT"))
+    if (strlen(name) < strlen("donotuse") ||
+        (!strcasestr(name, "use") && !strcasestr(name, "only")))
         return false;
     for (size_t i = 0; i < COUNT_OF(globs); i++)
         if (fnmatch(globs[i], name, FNM_CASEFOLD) == 0)

@@ -16,6 +16,7 @@ void source_files_deinit(struct source_files *files)
 {
     arena_deinit(&files->arena);
     map_deinit(&files->table_numbers);
+    map_deinit(&files->classified);
     free(files->tables.items);
     free(files->files.items);
 }
@@ -183,8 +184,18 @@ static struct source_file file_of(struct source_files *files, const struct unit 
     if (index >= table.count)
         return (struct source_file){0};
     struct source_file *file = &files->files.items[table.first + index];
-    if (!file->path)
+    if (file->path)
+        return *file;
+    // Every unit lists the same headers again.
+    uint64_t key = hash_mix(hash_mix(hash_string(unit->folder), hash_string(file->folder)),
+                            hash_string(file->name));
+    uint32_t *twin = map_slot(&files->classified, key);
+    if (*twin) {
+        *file = files->files.items[*twin - 1];
+    } else {
         classify(files, unit, file);
+        *twin = (uint32_t)(table.first + index) + 1;
+    }
     return *file;
 }
 

@@ -24,6 +24,7 @@ struct source_files {
 
     struct arena arena;
     struct map table_numbers; // by address
+    struct map classified;    // by folders and name: 1 + an index in `files`
     VEC(struct file_range) tables;
     VEC(struct source_file) files;
 };

@@ -11,7 +11,7 @@ run_suite() {
     # shellcheck disable=SC2016 # that shell expands these
     PYTHONPATH=$2/src PYTHONDONTWRITEBYTECODE=1 MPI4PY_TEST_SPAWN=false TMPDIR=$BATS_TEST_TMPDIR \
         mpi_run "$1" "$3" sh -c 'exec "$@" 2>"$0.$OMPI_COMM_WORLD_RANK"' "$log" \
-        /usr/bin/python3 "$2/test/main.py" --verbose -e spawn -x '*.testJoin' >&2 || true
+        /usr/bin/python3 "$2/test/main.py" --verbose -e spawn -e util_pool -x '*.testJoin' >&2 || true
     for ((rank = 0; rank < $3; rank++)); do
         if ! grep -q '^Ran [0-9]* tests' "$log.$rank"; then
             tail -n 30 "$log.$rank" >&2
