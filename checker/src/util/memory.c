@@ -4,10 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "util/error.h"
 
-enum { ARENA_BLOCK_SIZE = 64 * 1024, ARENA_ALIGNMENT = 8 };
+enum { ARENA_BLOCK_SIZE = 64 * 1024, ARENA_ALIGNMENT = 8, LARGE_BLOCK_SIZE = 4 << 20 };
 
 struct arena_block {
     struct arena_block *previous;
@@ -20,20 +22,26 @@ static _Noreturn void out_of_memory(void)
     _Exit(STATUS_UNCHECKED);
 }
 
-void *allocate(size_t count, size_t size)
+// A large table is read at random, so with small pages nearly every lookup would miss the TLB.
+static void *checked(void *block, size_t size)
 {
-    void *block = calloc(count ? count : 1, size);
     if (!block)
         out_of_memory();
+    if (size >= LARGE_BLOCK_SIZE) {
+        size_t offset = (size_t)block % (size_t)getpagesize();
+        madvise((char *)block - offset, offset + size, MADV_HUGEPAGE);
+    }
     return block;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size), count * size);
 }
 
 void *reallocate(void *block, size_t count, size_t size)
 {
-    block = reallocarray(block, count ? count : 1, size);
-    if (!block)
-        out_of_memory();
-    return block;
+    return checked(reallocarray(block, count ? count : 1, size), count * size);
 }
 
 void free_pointee(void *pointer_to_block)
