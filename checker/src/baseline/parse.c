@@ -68,6 +68,7 @@ static void read_symbol_facts(struct line *line, struct symbol *symbol)
     symbol->is_explicit = take_word(line, "explicit");
     symbol->is_internal = take_word(line, "internal");
     symbol->self_bound = take_word(line, "self-bound");
+    symbol->never_returns = take_word(line, "noreturn");
     symbol->storage = take_named(line, "storage");
     symbol->provider = take_named(line, "from");
     for (enum language language = 0; language < COUNT_OF(language_words); language++)
@@ -138,6 +139,8 @@ static void parse_within_part(struct parser *parser)
         VEC_PUSH(part->versions, read_name(line));
         if (take_word(line, "first"))
             part->first_version = VEC_LAST(part->versions);
+    } else if (line->format >= 2 && take_word(line, "hidden")) {
+        VEC_PUSH(part->hidden_state, read_name(line));
     } else if (take_word(line, "soname")) {
         part->soname = read_name(line);
     } else if (take_word(line, "unknown")) {

@@ -73,6 +73,7 @@ static void write_symbol(const struct writer *writer, const struct symbol *symbo
         text_append(out, symbol->is_explicit ? " explicit" : "");
         text_append(out, symbol->is_internal ? " internal" : "");
         text_append(out, symbol->self_bound ? " self-bound" : "");
+        text_append(out, symbol->never_returns ? " noreturn" : "");
         write_named(writer, "storage", symbol->storage);
         write_named(writer, "from", symbol->provider);
         if (has_unexpected_language(symbol))
@@ -214,6 +215,11 @@ static void write_part(const struct writer *writer)
     }
     FOR_EACH (symbol, part->symbols)
         write_symbol(writer, symbol);
+    FOR_EACH (name, part->hidden_state) {
+        text_append(writer->out, "hidden ");
+        write_name(writer, *name);
+        text_append(writer->out, "\n");
+    }
     size_t next_root = 0;
     FOR_EACH (id, part->named) {
         bool is_root = next_root < part->roots.count && part->roots.items[next_root] == *id;
@@ -234,10 +240,10 @@ static bool type_needs_format_2(const struct type *type)
 static bool needs_format_2(const struct part *part)
 {
     if (part->measured & (MEASURED_CXX | MEASURED_FORTRAN) || part->unknown & UNKNOWN_ABSTRACT ||
-        constants_need_format_2(part))
+        part->hidden_state.count || constants_need_format_2(part))
         return true;
     FOR_EACH (symbol, part->symbols)
-        if (symbol->self_bound || symbol->storage || symbol->provider)
+        if (symbol->self_bound || symbol->never_returns || symbol->storage || symbol->provider)
             return true;
     // A type that nothing reaches has not been measured.
     FOR_EACH (type, part->table.types)

@@ -127,7 +127,7 @@ static void report_options(struct differ *differ, uint32_t pair, uint32_t older,
               spell_options(differ->arena, machine, older),
               spell_options(differ->arena, machine, newer))
         ->detail = "That switch, or an attribute or -march that implies it, changes where this "
-                   "function's values are passed.";
+                   "function's values are passed, or how they are aligned.";
 }
 
 static bool options_have_changed(const struct differ *differ, const struct type *function,

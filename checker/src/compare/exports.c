@@ -38,9 +38,7 @@ static bool is_public(const struct export_diff *diff, const struct model *model,
 
 static bool defines_version(const struct part *exports, const char *version)
 {
-    return exports->versions.count &&
-           bsearch(&version, exports->versions.items, exports->versions.count, sizeof version,
-                   compare_text_pointers);
+    return sorted_list_has(&exports->versions, version);
 }
 
 // As glibc's check_match does. A version that is gone is a finding of its own, so it is passed
@@ -198,7 +196,9 @@ static void report_removed(struct export_diff *diff, const struct symbol *older)
     }
     struct finding *finding =
         report_symbol(diff, RULE_SYMBOL_REMOVED, older, plain_kind(older), NULL);
-    if (namesake || lookalike)
+    if (stops_being_shared(differ, older))
+        finding->detail = "It is now hidden, so a program and the library each have their own.";
+    else if (namesake || lookalike)
         finding->cause = arena_printf(
             differ->arena, namesake ? "it is now %s" : "%s is new, and may have replaced it",
             namesake ? spell_symbol(differ->arena, namesake)
@@ -232,6 +232,13 @@ static bool is_declared(const struct model *model, const struct symbol *symbol)
     if (symbol->forced_public && model->headers.measured & MEASURED_CXX)
         return true;
     return part_find_symbol(&model->headers, symbol->name) && !symbol->old_version;
+}
+
+// Strict DWARF that is too old for alignments has no such attribute either.
+static bool may_now_return(const struct differ *differ, struct symbol_pair pair)
+{
+    return pair.older->never_returns && !pair.newer->never_returns &&
+           !(differ->newer.part->unknown & UNKNOWN_ALIGNMENT);
 }
 
 static void compare_symbol(struct export_diff *diff, const struct symbol *older, bool declared)
@@ -273,6 +280,8 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *older,
         compare_class_data(diff, start, older, newer);
         return;
     }
+    if (may_now_return(differ, both))
+        report_symbol(diff, RULE_NORETURN_REMOVED, older, "noreturn", "returns");
     compare_object_alignment(differ, both);
     compare_symbol_types(differ, start, both, both);
 }

@@ -35,11 +35,36 @@ static bool caller_can_ignore(const struct differ *differ, uint32_t pair, const 
            (result->kind == TYPE_BASE && result->encoding <= ENCODING_BOOLEAN);
 }
 
+static bool same_shape(const struct differ *differ, const struct type *older,
+                       const struct type *newer)
+{
+    while (is_plain_array(older) && is_plain_array(newer) && older->length == newer->length) {
+        older = type_resolved(differ->older.table, older->target);
+        newer = type_resolved(differ->newer.table, newer->target);
+    }
+    return !is_plain_array(older) || !is_plain_array(newer);
+}
+
+// Only Fortran returns an array. Its descriptor among the parameters answers for all but the shape,
+// which is not always known.
+static bool compare_array_results(const struct function_diff *diff, struct site result)
+{
+    struct differ *differ = diff->differ;
+    const struct type *older = type_resolved(differ->older.table, diff->older->target),
+                      *newer = type_resolved(differ->newer.table, diff->newer->target);
+    if (!same_shape(differ, older, newer))
+        report_change(differ, result, CHANGE_REPRESENTATION, RULE_RETURN_TYPE_CHANGED,
+                      older->resolved, newer->resolved);
+    return is_plain_array(older) || is_plain_array(newer);
+}
+
 static void compare_results(const struct function_diff *diff)
 {
     struct differ *differ = diff->differ;
     struct site result = {.pair = diff->pair, .is_result = true};
     type_id older = diff->older->target, newer = diff->newer->target;
+    if (compare_array_results(diff, result))
+        return;
     if (type_at(differ->older.table, older)->resolved == VOID_TYPE &&
         caller_can_ignore(differ, diff->pair, type_resolved(differ->newer.table, newer)))
         report_at(differ, result, RULE_RETURN_VALUE_ADDED, "void",

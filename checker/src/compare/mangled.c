@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "compare/linkage.h"
 #include "model/classes.h"
 #include "model/mangling.h"
 #include "model/spelling.h"
@@ -123,10 +124,16 @@ static bool constructs_abstract_class(const struct differ *differ, const struct 
     return false;
 }
 
+bool stops_being_shared(const struct differ *differ, const struct symbol *older)
+{
+    return is_data(older) && !is_const(differ->older.table, older->type) &&
+           sorted_list_has(&differ->newer.part->hidden_state, older->name);
+}
+
 bool goes_unreported(struct mangled_index *index, const struct symbol *older)
 {
     struct differ *differ = index->differ;
-    if (symbol_language(older->name) != LANGUAGE_CXX)
+    if (symbol_language(older->name) != LANGUAGE_CXX || stops_being_shared(differ, older))
         return false;
     if (is_dispensable(&differ->older, older)) {
         index->dropped_instances += !differ->older.headers &&

@@ -25,3 +25,6 @@ const struct symbol *find_lookalike(struct mangled_index *index, const struct sy
 // One finding for all that moves from one Fortran module to another.
 void report_module_move(struct mangled_index *index, const struct symbol *older,
                         const struct symbol *newer);
+
+// Whether the new library still has a template's variable, but no longer the programs' one.
+bool stops_being_shared(const struct differ *differ, const struct symbol *older);

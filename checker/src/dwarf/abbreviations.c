@@ -56,6 +56,7 @@ static enum attribute attribute_for(uint64_t name)
         [DW_AT_frame_base] = ATTR_FRAME_BASE,
         [DW_AT_stmt_list] = ATTR_STMT_LIST,
         [DW_AT_loclists_base] = ATTR_LOCLISTS_BASE,
+        [DW_AT_noreturn] = ATTR_NORETURN,
     };
     switch (name) {
     case DW_AT_MIPS_linkage_name:

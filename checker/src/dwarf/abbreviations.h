@@ -58,6 +58,7 @@ enum attribute {
     ATTR_FRAME_BASE,
     ATTR_STMT_LIST,
     ATTR_LOCLISTS_BASE,
+    ATTR_NORETURN,
     ATTR_LIMIT,
 };
 

@@ -1,5 +1,6 @@
 #include "dwarf/cxx_symbols.h"
 
+#include <elf.h>
 #include <fnmatch.h>
 
 #include "model/mangling.h"
@@ -236,4 +237,20 @@ void classify_cxx_symbols(struct part *part, struct definitions *definitions,
     name_map_deinit(&classifier.owners);
     name_map_deinit(&classifier.origins);
     map_deinit(&classifier.relocated_addresses);
+}
+
+void find_hidden_state(struct part *part, const elf_symbol_list *all_symbols)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    CLEANUP(name_map_deinit) struct name_map listed = {0};
+    FOR_EACH (symbol, *all_symbols) {
+        bool is_variable = symbol->type == STT_OBJECT || symbol->type == STT_TLS;
+        if (!is_variable || !symbol->defined || symbol->read_only || symbol->binding != STB_LOCAL ||
+            !(starts_with(symbol->name, "_ZN") || is_function_static(symbol->name)))
+            continue;
+        const char *name = demangle(&arena, symbol->name);
+        if (name && strchr(name, '<') && !is_standard_name(name) && !strstr(name, "(anonymous") &&
+            !name_map_entry(&listed, symbol->name)->value++)
+            VEC_PUSH(part->hidden_state, types_intern(&part->table, symbol->name));
+    }
 }

@@ -11,3 +11,7 @@
 void classify_cxx_symbols(struct part *part, struct definitions *definitions,
                           struct scope_index *index, struct source_files *files,
                           type_list *of_source_classes);
+
+// `all_symbols` is .symtab. It alone tells a variable that became hidden from one that is no longer
+// instantiated.
+void find_hidden_state(struct part *part, const elf_symbol_list *all_symbols);

@@ -126,6 +126,7 @@ static void describe_candidate(struct die die, struct candidate *candidate)
         name = name ? name : die_string(&die, ATTR_NAME);
         linkage_name = linkage_name ? linkage_name : die_string(&die, ATTR_LINKAGE_NAME);
         definition->external |= die_flag(&die, ATTR_EXTERNAL);
+        definition->never_returns |= die_flag(&die, ATTR_NORETURN);
         if (!candidate->is_function && !definition->declared_alignment)
             definition->declared_alignment = alignment_of(&die);
         if (!specified && (candidate->is_function || !typed))

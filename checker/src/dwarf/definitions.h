@@ -12,7 +12,7 @@ struct definition {
     bool by_address;
     bool is_alias; // the entry has another name
     bool bare;     // no type, parameter or prototype: either void f() or a build with -g1
-    bool external;
+    bool external, never_returns;
     bool has_no_code; // nor parameters: clang drops them with a body that is unreachable
 };
 

@@ -24,12 +24,17 @@ static bool is_passed_by_value(const struct die *parameter)
     return (operation == DW_OP_fbreg || has_offset) && read_fixed(&expression, 1) != DW_OP_deref;
 }
 
-// "_name" is the length of the string `name`, or whether it is present. No identifier starts so.
-static bool is_hidden_value(const struct die *parameter)
+static const char *name_of_parameter(const struct die *parameter)
 {
     struct die room;
     const struct die *named = die_find_attribute(parameter, ATTR_NAME, &room);
-    const char *name = named ? die_string(named, ATTR_NAME) : NULL;
+    return named ? die_string(named, ATTR_NAME) : NULL;
+}
+
+// "_name" is the length of the string `name`, or whether it is present. No identifier starts so.
+static bool is_hidden_value(const struct die *parameter)
+{
+    const char *name = name_of_parameter(parameter);
     return name && name[0] == '_' && name[1] != '_';
 }
 
@@ -44,15 +49,34 @@ static bool is_array_or_string(struct die_ref type, struct fault *fault)
            (die.tag == DW_TAG_string_type && die_number(&die, ATTR_BYTE_SIZE) != 1);
 }
 
+// An array result comes in a descriptor that the caller fills. If its shape is fixed, the procedure
+// has a nameless pointer to that many elements.
+static struct die_ref fixed_result(const struct die *variable)
+{
+    struct die room, type, dimension;
+    if (variable->tag != DW_TAG_variable || die_find_attribute(variable, ATTR_NAME, &room) ||
+        !inherited_type(variable).at || !die_read(&type, inherited_type(variable), variable->fault))
+        return (struct die_ref){0};
+    bool is_fixed = type.tag == DW_TAG_restrict_type && die_follow(&type, ATTR_TYPE) &&
+                    type.tag == DW_TAG_pointer_type && die_follow(&type, ATTR_TYPE) &&
+                    type.tag == DW_TAG_array_type && die_first_child(&type, &dimension) &&
+                    die_is_constant(&dimension, ATTR_UPPER_BOUND);
+    return is_fixed ? type.ref : (struct die_ref){0};
+}
+
 // The lengths of strings are among the parameters, after the source's own.
 static void describe_procedure(const struct die *die, struct description *description,
                                struct member_stack *stack)
 {
     *description = (struct description){.type.kind = TYPE_FUNCTION, .target = inherited_type(die)};
     struct die child;
+    bool fills_result = false;
     FOR_EACH_CHILD (&child, die) {
+        if (fills_result && !description->target.at)
+            description->target = fixed_result(&child);
         if (child.tag != DW_TAG_formal_parameter)
             continue;
+        fills_result |= same_text(name_of_parameter(&child), "__result");
         struct die_ref type = inherited_type(&child);
         bool by_value = !is_array_or_string(type, die->fault) &&
                         (is_passed_by_value(&child) ||

@@ -190,13 +190,14 @@ static void link_part(struct reading *reading)
         FOR_EACH (index, reading->symbols_by_scope[scope]) {
             struct symbol *symbol = &part->symbols.items[*index];
             symbol->type = link_type(&linker, scope, symbol->type);
+            const struct definition *definition = &reading->definitions.by_symbol[*index];
             if (symbol->kind == SYMBOL_OBJECT)
-                symbol->declared_alignment =
-                    reading->definitions.by_symbol[*index].declared_alignment;
+                symbol->declared_alignment = definition->declared_alignment;
+            symbol->never_returns = definition->never_returns;
             struct type *type = &part->table.types.items[symbol->type];
             if (symbol->language == LANGUAGE_FORTRAN && is_record(type) && !type->name)
                 type->size = symbol->size; // of a common block
-            if (symbol->kind == SYMBOL_IFUNC && reading->definitions.by_symbol[*index].by_address)
+            if (symbol->kind == SYMBOL_IFUNC && definition->by_address)
                 use_resolved_function(&part->table, symbol);
         }
         FOR_EACH (root, reading->scopes[scope].roots) {
@@ -221,6 +222,7 @@ bool dwarf_read(const struct elf_file *file, const struct dwarf_request *request
     start_converters(&reading);
     classify_cxx_symbols(part, &reading.definitions, &reading.index, &reading.converters[0].files,
                          &reading.of_source_classes);
+    find_hidden_state(part, &reading.all_symbols);
     decide_coverage(part, &reading.info, &reading.definitions, &reading.all_symbols);
     if (!convert_c_units(&reading, error))
         return false;

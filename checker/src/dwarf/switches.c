@@ -58,6 +58,8 @@ static const struct effect effects[] = {
     {I386, "-mregparm=3", CONVENTION_CODE_MASK, CONVENTION_REGPARM + 3},
     {I386, "-mrtd", 0, OPTION_CALLEE_POPS},
     {I386, "-mno-rtd", OPTION_CALLEE_POPS, 0},
+    {I386, "-malign-double", 0, OPTION_ALIGNED_DOUBLES},
+    {I386, "-mno-align-double", OPTION_ALIGNED_DOUBLES, 0},
     {I386, "-msseregparm", 0, OPTION_SSE_ARGUMENTS},
     {X86 | POWER | AARCH64, "-f@(reg|no-pcc)-struct-return", RESULT_OPTIONS,
      OPTION_RESULT_IN_REGISTERS},

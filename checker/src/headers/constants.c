@@ -136,6 +136,27 @@ void ask_cxx_variable(struct constant_search *search, const struct entity *varia
     VEC_PUSH(search->candidates, candidate);
 }
 
+// Its initialiser has a value only if it needs no argument. Otherwise its tokens stand for it.
+static void ask_variable_template(struct constant_search *search, const struct entity *variable)
+{
+    struct probe *probe = search->probe;
+    const token_list *tokens = &search->source->tokens;
+    struct shape shape = shape_of(tokens, variable->value, true);
+    if (!variable->is_const || !variable->value.end || !shape.is_code)
+        return;
+    const struct token *after_name = &tokens->items[variable->name_at + 1],
+                       *value = &tokens->items[variable->value.start];
+    bool is_specialised = is_mark(after_name, "<");
+    const char *arguments =
+        is_specialised ? spell_code(&probe->arena, after_name, value - is_mark(value - 1, "="))
+                       : "<>";
+    struct candidate candidate = variable_named(
+        search, arena_printf(&probe->arena, "%s%s", variable->name, arguments), variable->value);
+    candidate.data_item =
+        ask_expression(search, spelled(probe, tokens, variable->value), shape.is_string);
+    VEC_PUSH(search->candidates, candidate);
+}
+
 // "2.4.3" in X_VERSION shows that "libx 2.4.3" in another macro changes with each release.
 static void note_version(struct constant_search *search, const struct name *macro)
 {
@@ -175,9 +196,12 @@ bool ask_constants(struct constant_search *search, struct error *error)
         else
             ask_static(search, name);
     }
-    FOR_EACH (entity, source->outline.entities)
+    FOR_EACH (entity, source->outline.entities) {
         if (entity->kind == ENTITY_VARIABLE && !entity->in_template)
             ask_cxx_variable(search, entity, entity->name);
+        else if (entity->kind == ENTITY_VARIABLE && !entity->is_member)
+            ask_variable_template(search, entity);
+    }
     return ask_macro_values(search, &macros, error);
 }
 
@@ -349,7 +373,12 @@ static void keep_last_of_each(struct constant_search *search, struct part *part)
     size_t kept = 0;
     for (uint32_t i = 0; i < part->constants.count; i++) {
         struct constant constant = part->constants.items[i];
-        if (name_map_get(&last, constant.name) == i + 1 && !is_unwanted(search, &constant))
+        // It gives an instance of a variable template without its arguments.
+        bool is_instance =
+            search->source->is_cxx &&
+            name_map_get(&last, arena_printf(&search->probe->arena, "%s<>", constant.name));
+        if (name_map_get(&last, constant.name) == i + 1 && !is_instance &&
+            !is_unwanted(search, &constant))
             part->constants.items[kept++] = constant;
     }
     part->constants.count = kept;

@@ -20,6 +20,7 @@ struct judge {
     struct name_map facts; // by qualified name without template arguments
     struct overloads overloads;
     struct name_map instances;       // extern ones: the names of classes, the symbols of functions
+    struct name_map unexported;      // by name: functions that the library has no known symbol for
     struct map private_declarations; // how many, by word
     struct map plain_declarations;   // likewise, of all functions that are not virtual
     struct map stray_words;          // by word: public uses that may be unseen declarations
@@ -49,6 +50,7 @@ static void judge_deinit(struct judge *judge)
     map_deinit(&judge->stray_words);
     map_deinit(&judge->stray_operators);
     name_map_deinit(&judge->instances);
+    name_map_deinit(&judge->unexported);
     map_deinit(&judge->private_declarations);
     map_deinit(&judge->stray_classes);
     arena_deinit(&judge->arena);
@@ -73,6 +75,7 @@ static void note_function(struct judge *judge, const struct entity *function)
 {
     overloads_add(&judge->overloads, &judge->source->tokens, function);
     note_parameter_names(judge, function);
+    name_map_entry(&judge->unexported, function->name)->value++;
     if (!function->is_virtual)
         ++*map_slot(&judge->plain_declarations, (uintptr_t)function->word);
     const char *stem = name_split(function->name).last;
@@ -149,7 +152,17 @@ static void note_instances(struct judge *judge, const struct probe *probe)
     }
 }
 
-static void judge_init(struct judge *judge, const struct probe *probe)
+static void note_exported_declarations(struct judge *judge, const struct part *exports)
+{
+    FOR_EACH (symbol, judge->headers->symbols) {
+        const char *name = demangle_without_parameters(&judge->arena, symbol->name);
+        if (name && name_map_get(&judge->unexported, name) &&
+            part_find_symbol(exports, symbol->name))
+            name_map_entry(&judge->unexported, name)->value--;
+    }
+}
+
+static void judge_init(struct judge *judge, const struct probe *probe, const struct part *exports)
 {
     const token_list *tokens = &judge->source->tokens;
     for (size_t at = 0, name; at < tokens->count; at++) {
@@ -165,6 +178,7 @@ static void judge_init(struct judge *judge, const struct probe *probe)
     FOR_EACH (entity, judge->source->outline.entities)
         note_entity(judge, entity);
     note_instances(judge, probe);
+    note_exported_declarations(judge, exports);
 }
 
 // "vtable for X", "guard variable for x" and "virtual thunk to f()" all follow what they name.
@@ -258,6 +272,14 @@ static bool may_be_declared(struct judge *judge, const char *stem, uint32_t fact
     return sign == ' ' || map_get(&judge->stray_operators, sign);
 }
 
+// Whether the compiler has named the symbol of each overload, so that no other is declared.
+static bool knows_all_overloads(struct judge *judge, const struct name *word, const char *stems)
+{
+    return word && !word->in_public_macro && !map_get(&judge->stray_words, (uintptr_t)word) &&
+           name_map_get(&judge->facts, stems) == IS_FUNCTION &&
+           !name_map_get(&judge->unexported, stems);
+}
+
 static bool has_arguments(const struct path *path, size_t index)
 {
     struct qualified_name split = name_split(path->names.items[index]);
@@ -283,7 +305,8 @@ static bool is_reachable(struct judge *judge, const struct path *path, const cha
             const char *last = name_split(path->names.items[i]).last;
             bool is_plain = starts_with(last, stem) && last[strlen(stem)] == '(';
             return may_be_declared(judge, stem, facts) &&
-                   !(is_plain && takes_unknown_class(judge, export.parameters));
+                   !(is_plain && (takes_unknown_class(judge, export.parameters) ||
+                                  knows_all_overloads(judge, word, *stems)));
         }
         in_class = !(facts & IS_NAMESPACE);
         if (in_class && !(facts & IS_DEFINED_CLASS) &&
@@ -344,7 +367,7 @@ void mark_public_exports(const struct header_source *source, const struct probe 
 {
     CLEANUP(judge_deinit) struct judge judge = {.source = source, .headers = headers};
     if (source->is_cxx)
-        judge_init(&judge, probe);
+        judge_init(&judge, probe, exports);
     FOR_EACH (symbol, exports->symbols) {
         const struct name *name = names_find(&source->names, symbol->name);
         if (source->is_cxx && symbol_language(symbol->name) == LANGUAGE_CXX)

@@ -169,6 +169,18 @@ static bool selects(struct constant_names *names, const char *prefix)
     return matches(names, SELECTOR, prefix) || matches(names, JOINED_SELECTOR, prefix);
 }
 
+// X_ALARM_MAJOR and X_ALARM_MINOR alone are more likely two severities.
+static bool has_more_of_a_version(struct constant_names *names, const char *prefix)
+{
+    static const char *const others[] = {"_PATCH",    "_PATCHLEVEL", "_PATCH_LEVEL", "_MICRO",
+                                         "_SUBMINOR", "_REVISION",   "_REV",         "_RELEASE",
+                                         "_BUILD",    "_VERSION"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (is_known(names, prefix, others[i]))
+            return true;
+    return false;
+}
+
 bool is_version_name(struct constant_names *names, const char *name)
 {
     const char *prefix = before(names, VERSION_SUFFIX, name);
@@ -185,7 +197,8 @@ bool is_version_name(struct constant_names *names, const char *name)
     prefix = before(names, BARE_PART, name);
     return prefix && !selects(names, prefix) &&
            is_known(names, prefix,
-                    strcasestr(name + strlen(prefix), "MAJOR") ? "_MINOR" : "_MAJOR");
+                    strcasestr(name + strlen(prefix), "MAJOR") ? "_MINOR" : "_MAJOR") &&
+           (is_library_prefix(names, prefix) || has_more_of_a_version(names, prefix));
 }
 
 bool may_name_version(struct constant_names *names, const char *name)

@@ -19,6 +19,7 @@ void part_deinit(struct part *part)
     free(part->roots.items);
     free(part->named.items);
     free(part->versions.items);
+    free(part->hidden_state.items);
     *part = (struct part){0};
 }
 
@@ -71,6 +72,7 @@ bool part_finish(struct part *part, const struct architecture *architecture, str
     index_symbols(part);
     VEC_SORT(part->constants, compare_constants);
     VEC_SORT(part->versions, compare_text_pointers);
+    VEC_SORT(part->hidden_state, compare_text_pointers);
     AUTO_VEC type_list reachable = {0};
     list_reachable_types(part, &reachable);
     if (!measure_types(&part->table, &reachable, architecture, error))

@@ -29,6 +29,7 @@ struct symbol {
     bool is_copy;         // of C++ that programs have too: an inline function, or an instance
     bool is_explicit;     // a copy that looks explicitly instantiated, so programs may lack theirs
     bool is_internal;     // C++ of a system header, or of a class that no header defines
+    bool never_returns;   // a function that is declared so
     bool relocated;  // the library's own dynamic relocations name it; only while it is being read
     bool self_bound; // a writable object that the library reaches without the loader
     const char *storage;    // names a writable object that has several names; otherwise NULL
@@ -81,6 +82,7 @@ struct part {
     const char *soname;
     string_list versions;      // sorted
     const char *first_version; // the one that references without a version prefer
+    string_list hidden_state;  // sorted: the variables of templates that it keeps to itself
     const char *lost_cause;    // why symbols have COVERAGE_LOST, and what to do about it
     bool units_missing;        // so a type may be lost even where no symbol's is
 };

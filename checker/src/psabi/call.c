@@ -203,6 +203,15 @@ void place_parameters(const struct abi *abi, const struct type *function,
     }
 }
 
+// A struct with such a member shows the change in its own layout or alignment.
+static bool points_at_double_word(const struct type_table *table, type_id id)
+{
+    const struct type *target = type_at(table, innermost_type(table, id));
+    return type_at(table, without_aliases(table, id))->kind == TYPE_POINTER &&
+           target->kind == TYPE_BASE &&
+           target->size == (target->encoding == ENCODING_COMPLEX ? 16 : 8);
+}
+
 bool travels_alike(const struct abi *abi, const struct type *function, uint32_t other_convention)
 {
     struct abi other = *abi;
@@ -210,7 +219,8 @@ bool travels_alike(const struct abi *abi, const struct type *function, uint32_t 
     for (size_t edge = 0; edge <= function->members.count; edge++) {
         type_id id = edge_at(function, edge);
         struct route a = route_of(abi, id, !edge, 0), b = route_of(&other, id, !edge, 0);
-        if (!same_route(&a, &b))
+        if (!same_route(&a, &b) || ((abi->convention ^ other_convention) & OPTION_ALIGNED_DOUBLES &&
+                                    points_at_double_word(abi->table, id)))
             return false;
     }
     return true;

@@ -51,6 +51,7 @@ const char *spell_options(struct arena *arena, uint16_t machine, uint32_t conven
         {OPTION_NO_X87_RESULT, "-mno-fp-ret-in-387"},
         {OPTION_SSE_ARGUMENTS, "-msseregparm"},
         {OPTION_CALLEE_POPS, "-mrtd"},
+        {OPTION_ALIGNED_DOUBLES, "-malign-double"},
         {OPTION_IEEE_LONG_DOUBLE,
          machine == EM_PPC64 ? "-mabi=ieeelongdouble" : "-mlong-double-128"},
     };

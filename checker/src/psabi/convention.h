@@ -33,8 +33,9 @@ enum convention_bit {
     OPTION_SSE_ARGUMENTS = 1 << 17,
     OPTION_CALLEE_POPS = 1 << 18,
     OPTION_IEEE_LONG_DOUBLE = 1 << 19, // only where the type's name does not say so
+    OPTION_ALIGNED_DOUBLES = 1 << 20,  // a scalar of 8 bytes that it points at is aligned to 8
     VECTOR_OPTIONS = OPTION_VECTORS_8 | OPTION_VECTORS_16 | OPTION_VECTORS_32 | OPTION_VECTORS_64,
-    ALL_OPTIONS = 2 * OPTION_IEEE_LONG_DOUBLE - OPTION_VECTORS_8,
+    ALL_OPTIONS = 2 * OPTION_ALIGNED_DOUBLES - OPTION_VECTORS_8,
 
     // What would matter to this function, and the debug information did not show.
     UNSEEN_VECTOR_OPTIONS = 1 << 24,

@@ -106,3 +106,9 @@ const char *text_take(text_buffer *buffer, struct arena *arena)
     buffer->count = 0;
     return text;
 }
+
+bool sorted_list_has(const string_list *list, const char *text)
+{
+    return list->count &&
+           bsearch(&text, list->items, list->count, sizeof text, compare_text_pointers);
+}

@@ -39,3 +39,4 @@ void text_append(text_buffer *buffer, const char *text);
 void text_printf(text_buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 // Copies the text to the arena, and empties the buffer.
 const char *text_take(text_buffer *buffer, struct arena *arena);
+bool sorted_list_has(const string_list *list, const char *text);
