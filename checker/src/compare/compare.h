@@ -12,6 +12,8 @@ struct compare_options {
     // If set, only the symbols that it accepts count, and only the types that they reach.
     bool (*uses_symbol)(const void *context, const struct symbol *old_symbol);
     const void *context;
+    // If set, the other exports are passed over as if they had not changed.
+    const struct name_map *only_exports;
 };
 
 // Adds to `comparison`, and sorts it. The models must outlive it.

@@ -123,6 +123,8 @@ struct finding *report_at(struct differ *differ, struct site site, enum rule_id 
     struct finding *finding =
         finding_add_about(differ->out, rule, subject_at(differ, site), old_value, new_value);
     finding->source_name = pair_at(differ, site.pair)->source_name;
+    const struct pair *root = pair_at(differ, pair_at(differ, site.pair)->root);
+    finding->origin = root->is_symbol ? root->source_name : NULL;
     return finding;
 }
 

@@ -286,15 +286,20 @@ static void compare_symbol(struct export_diff *diff, const struct symbol *older,
     compare_symbol_types(differ, start, both, both);
 }
 
+static bool is_asked_for(const struct compare_options *options, const struct symbol *symbol)
+{
+    return (!options->only_exports || name_map_get(options->only_exports, symbol->name)) &&
+           (!options->uses_symbol || options->uses_symbol(options->context, symbol));
+}
+
 static void compare_old_symbols(struct export_diff *diff)
 {
     const struct model *model = diff->models->older;
-    const struct compare_options *options = diff->models->options;
     // Symbols that only the config makes public see more of their types, so they go first.
     for (int declared = 0; declared <= 1; declared++) {
         FOR_EACH (older, model->exports.symbols)
-            if (is_declared(model, older) == declared && is_public(diff, model, older) &&
-                (!options->uses_symbol || options->uses_symbol(options->context, older)))
+            if (is_asked_for(diff->models->options, older) &&
+                is_declared(model, older) == declared && is_public(diff, model, older))
                 compare_symbol(diff, older, declared);
         compare_queued_pairs(&diff->differ);
     }
@@ -335,7 +340,7 @@ void compare_exports(struct model_pair *models, struct comparison *out)
     diff.coverage.options = models->options;
     compare_old_symbols(&diff);
     compare_storage(models, was_compared, out);
-    if (!models->options->uses_symbol) {
+    if (!models->options->uses_symbol && !models->options->only_exports) {
         report_additions(&diff);
         note_private_changes(models, out);
     }

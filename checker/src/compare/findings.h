@@ -34,6 +34,7 @@ struct finding {
     const char *detail; // a sentence on what follows from it here, or NULL
     const char *cause;  // such as "member padding, char[40] -> char[552]", or NULL
     const char *path;   // such as "f -> parameter 1 -> struct s", or NULL
+    const char *origin; // the symbol that the path starts at, or NULL
     size_t affected;    // public symbols that reach it
     bool affected_is_lower_bound;
     struct {

@@ -80,17 +80,20 @@ static void try_remedy(const struct remedy *remedy, struct section *section,
     AUTO_VEC string_list globs = {0};
     FOR_EACH (glob, *list)
         VEC_PUSH(globs, *glob);
-    CLEANUP(name_map_deinit) struct name_map tried = {0};
+    CLEANUP(name_map_deinit) struct name_map tried = {0}, exports = {0};
     FOR_EACH (finding, section->comparison.findings) {
         const char *name = candidate(remedy, section, finding, &trial.arena);
         if (name && tried.entries.count < MOST_CANDIDATES && !name_map_entry(&tried, name)->value++)
             VEC_PUSH(globs, glob_of_name(&trial.arena, name));
+        if (name && finding->origin)
+            name_map_entry(&exports, finding->origin)->value = 1;
     }
     if (!tried.entries.count)
         return;
     *list = globs;
     struct compare_options trial_options = *options;
     trial_options.patterns = &patterns;
+    trial_options.only_exports = &exports;
     compare_models(section->old_model, section->new_model, &trial_options, &trial);
 
     CLEANUP(name_map_deinit) struct name_map still_broken = {0};
