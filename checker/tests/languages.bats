@@ -174,3 +174,12 @@ END
     run -1 abigate diff old.so other.so
     says "2 breaks"
 }
+
+@test "a class that only the new build defines, since it gained a key function, is not checked" {
+    echo 'struct Hook { VIRTUAL ~Hook(); virtual int run() = 0; };' >hook.hpp
+    printf '%s\n' '#include "hook.hpp"' 'Hook::~Hook() {} int fire(Hook *hook) { return hook->run(); }' >lib.cpp
+    cxx old.so clang++ -O2 -DVIRTUAL=
+    cxx new.so clang++ -O2 -DVIRTUAL=virtual
+    run -2 abigate diff old.so new.so
+    says "the old build's debug information does not define struct Hook"
+}

@@ -37,3 +37,13 @@ setup() {
     run -1 abigate diff abi-baselines/shelf.abi libshelf.so --header shelf.h -DREORDERED
     run -0 abigate diff abi-baselines/shelf.abi libshelf.so --header shelf.h -DREORDERED -c waivers.ini
 }
+
+@test "a waiver for a false alarm of the release is only noted, until accept upgrades the baselines" {
+    cd false-alarm
+    gcc -g -fPIC -shared -DTICKS=float state.c -o libstate.so
+    run -0 abigate check
+    says "nothing needs [waiver ticks]"
+    abigate accept
+    run -1 abigate check
+    says waiver-stale
+}

@@ -6,7 +6,7 @@ static const char *const words[CONSTANT_KIND_COUNT] = {
     [CONSTANT_INTEGER] = "constant", [CONSTANT_NUMBER] = "number",  [CONSTANT_STRING] = "string",
     [CONSTANT_ADDRESS] = "address",  [CONSTANT_OBJECT] = "bytes",   [CONSTANT_MACRO] = "macro",
     [CONSTANT_INLINE] = "inline",    [CONSTANT_LABEL] = "redirect", [CONSTANT_RELEASE] = "release",
-    [CONSTANT_UNREAD] = "unread",
+    [CONSTANT_UNREAD] = "unread",    [CONSTANT_BOUND] = "bound",
 };
 
 bool constants_need_format_2(const struct part *part)

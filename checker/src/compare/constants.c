@@ -91,7 +91,10 @@ static enum rule_id rule_for(struct differ *differ, const struct constant *older
     if (older->kind == CONSTANT_INTEGER && newer->kind == CONSTANT_INTEGER &&
         is_moved_end_marker(differ, older, newer))
         return RULE_END_MARKER_MOVED;
-    if (is_value(older) && is_value(newer))
+    // An array that only gains elements; a struct that grows has a finding of its own.
+    bool was_extended = older->kind == CONSTANT_OBJECT && newer->kind == CONSTANT_OBJECT &&
+                        !strncmp(older->text, newer->text, strlen(older->text) - strlen("}"));
+    if (is_value(older) && is_value(newer) && !was_extended)
         return RULE_CONSTANT_VALUE_CHANGED;
     return older->kind == CONSTANT_INLINE ? RULE_INLINE_FUNCTION_CHANGED : RULE_MACRO_CHANGED;
 }
@@ -99,8 +102,8 @@ static enum rule_id rule_for(struct differ *differ, const struct constant *older
 // The symbols that a redirection names have findings of their own.
 static bool is_compared(const struct constant_diff *diff, const struct constant *constant)
 {
-    return constant->kind != CONSTANT_LABEL && !is_only_a_name(constant) &&
-           (diff->both_measured || !needs_measured_macros(constant));
+    return constant->kind != CONSTANT_LABEL && constant->kind != CONSTANT_BOUND &&
+           !is_only_a_name(constant) && (diff->both_measured || !needs_measured_macros(constant));
 }
 
 static void compare_constant(struct constant_diff *diff, const struct constant *older)
@@ -116,6 +119,25 @@ static void compare_constant(struct constant_diff *diff, const struct constant *
     finding_add(differ->out, rule_for(differ, older, newer), older->name,
                 spell_constant(differ->arena, older),
                 newer ? spell_constant(differ->arena, newer) : NULL);
+}
+
+// Unless it follows from a constant that has its own finding.
+static void compare_bound(struct differ *differ, const struct constant *older)
+{
+    const struct constant *newer = part_find_constant(differ->newer.part, older->name);
+    if (!newer || strtoull(newer->text, NULL, 10) <= strtoull(older->text, NULL, 10))
+        return;
+    FOR_EACH (finding, differ->out->findings)
+        if (finding_verdict(finding) == VERDICT_BREAK &&
+            (same_text(finding->subjects.items[0], older->name) ||
+             (finding->rule == RULE_CONSTANT_VALUE_CHANGED &&
+              same_text(finding->old_value, older->text) &&
+              same_text(finding->new_value, newer->text))))
+            return;
+    finding_add(differ->out, RULE_PARAMETER_TYPE_CHANGED, older->name,
+                arena_printf(differ->arena, "[%s]", older->text),
+                arena_printf(differ->arena, "[%s]", newer->text))
+        ->detail = "Old programs pass an array of the old length.";
 }
 
 static bool lost_declarations(const struct differ *differ)
@@ -190,6 +212,9 @@ void compare_constants(struct differ *differ)
     FOR_EACH (constant, older->constants)
         if (is_compared(&diff, constant))
             compare_constant(&diff, constant);
+    FOR_EACH (constant, older->constants)
+        if (constant->kind == CONSTANT_BOUND)
+            compare_bound(differ, constant);
     FOR_EACH (constant, newer->constants)
         if (is_compared(&diff, constant) && !find_counterpart(differ, &differ->older, constant) &&
             !may_come_and_go(newer, constant) && !is_exempt(&diff, constant))

@@ -70,10 +70,42 @@ static bool follows_macros(struct differ *differ, const struct constant *older,
     return false;
 }
 
+static bool has_sibling(struct differ *differ, const char *stem, const char *word)
+{
+    return find_value(&differ->older, arena_printf(differ->arena, "%s%s", stem, word));
+}
+
+bool is_real_end(struct differ *differ, const char *name, const char *previous)
+{
+    if (differ->patterns->end_markers.count || !ends_with(name, "_END"))
+        return false;
+    const char *stem = arena_substring(differ->arena, name, strlen(name) - strlen("END"));
+    return has_sibling(differ, stem, "CUR") ||
+           (previous && !starts_with(previous, stem) && strchr(stem, '_') != strrchr(stem, '_') &&
+            (has_sibling(differ, stem, "START") || has_sibling(differ, stem, "BEGIN")));
+}
+
+bool is_widened_mask(struct differ *differ, const struct constant *older,
+                     const struct constant *newer)
+{
+    if (differ->patterns->end_markers.count || !ends_with(older->name, "_ALL") || !older->value ||
+        older->value & ~newer->value || !find_value(&differ->newer, older->name))
+        return false;
+    size_t stem = strlen(older->name) - strlen("ALL");
+    uint64_t old_bits = 0, new_bits = 0;
+    FOR_EACH (flag, differ->newer.values.values)
+        if (!strncmp(flag->name, older->name, stem) && !(flag->value & (flag->value - 1)))
+            *(find_value(&differ->older, flag->name) ? &old_bits : &new_bits) |= flag->value;
+    return old_bits == older->value && (old_bits | new_bits) == newer->value;
+}
+
 bool is_moved_end_marker(struct differ *differ, const struct constant *older,
                          const struct constant *newer)
 {
-    if (!is_end_marker_name(differ->patterns, older->name))
+    if (is_widened_mask(differ, older, newer))
+        return true;
+    if (!is_end_marker_name(differ->patterns, older->name) ||
+        is_real_end(differ, older->name, NULL))
         return false;
     if (follows_hidden_marker(differ, older, newer))
         return true;

@@ -236,6 +236,7 @@ void differ_finish(struct differ *differ)
     free(differ->placed.items);
     map_deinit(&differ->passing_compared);
     map_deinit(&differ->held_by_value);
+    map_deinit(&differ->only_holders);
     name_map_deinit(&differ->class_facts);
     free(differ->undefined_classes.items);
     free(differ->old_is_paired);

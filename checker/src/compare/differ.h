@@ -62,6 +62,7 @@ struct differ {
     VEC(struct placed_finding) placed;
     struct map passing_compared;   // see compare_passing
     struct map held_by_value;      // the old types that cannot grow unseen; built on first use
+    struct map only_holders;       // by old type: the one type that refers to it; likewise
     struct name_map class_facts;   // of the old side; likewise
     string_list undefined_classes; // that both sides only declare
     bool *old_is_paired, *new_is_paired; // by id

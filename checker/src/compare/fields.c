@@ -410,9 +410,10 @@ bool match_fields(struct differ *differ, uint32_t pair, struct field_match *matc
         !open_up(differ->newer.table, (struct field){.type = newer}, NULL, &match->newer))
         return false;
     mark_private(differ, type_at(differ->older.table, older), &match->older);
-    mark_private(differ, type_at(differ->older.table, older), &match->newer);
-    if (!match_in_order(differ, match))
+    if (!match_in_order(differ, match)) {
+        mark_private(differ, type_at(differ->older.table, older), &match->newer);
         match_loosely(differ, pair, match);
+    }
     hide_undeclared(differ, type_at(differ->older.table, older), match);
     return match->older.count <= FIELD_LIMIT && match->newer.count <= FIELD_LIMIT;
 }

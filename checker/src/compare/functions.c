@@ -150,6 +150,50 @@ static struct site parameter_site(const struct function_diff *diff, size_t index
     return (struct site){.pair = diff->pair, .parameter = index, .member = index ? NULL : "this"};
 }
 
+// By the first name in it, and what leads there.
+static uint64_t identity_of(const struct type_table *table, const struct member *parameter)
+{
+    uint64_t identity = 1;
+    const struct type *type = type_at(table, parameter->type);
+    for (; !type->name && type->target; type = type_at(table, type->target))
+        identity = hash_mix(identity, type->kind + (type->flags & FLAG_CONST) * TYPE_KIND_COUNT);
+    return hash_mix(identity, hash_string(type->name));
+}
+
+static bool has_another_type(const struct function_diff *diff, size_t index)
+{
+    return identity_of(diff->differ->older.table, &diff->older->members.items[index]) !=
+           identity_of(diff->differ->newer.table, &diff->newer->members.items[index]);
+}
+
+// Each of them alone might pass for the other, as a callback and its `void *` would.
+static bool are_reordered(const struct function_diff *diff)
+{
+    uint64_t balance = 0;
+    bool any_differs = false;
+    for (size_t i = 0; diff->older->members.count > 1 && i < diff->older->members.count; i++) {
+        balance += identity_of(diff->differ->older.table, &diff->older->members.items[i]) -
+                   identity_of(diff->differ->newer.table, &diff->newer->members.items[i]);
+        any_differs |= balance != 0;
+    }
+    return any_differs && !balance;
+}
+
+static void compare_parameters(const struct function_diff *diff)
+{
+    bool reordered = are_reordered(diff);
+    for (size_t i = 0; i < diff->older->members.count; i++) {
+        struct site site = parameter_site(diff, i);
+        type_id older = diff->older->members.items[i].type,
+                newer = diff->newer->members.items[i].type;
+        if (reordered && has_another_type(diff, i))
+            report_change(diff->differ, site, CHANGE_REPRESENTATION, RULE_PARAMETER_TYPE_CHANGED,
+                          older, newer);
+        else
+            compare_value(diff, site, RULE_PARAMETER_TYPE_CHANGED, older, newer);
+    }
+}
+
 void compare_functions(struct differ *differ, uint32_t pair, type_id old_id, type_id new_id)
 {
     const struct type *older = type_at(differ->older.table, old_id),
@@ -168,7 +212,5 @@ void compare_functions(struct differ *differ, uint32_t pair, type_id old_id, typ
     else if (older->members.count != newer->members.count)
         report_count(&diff);
     else
-        for (size_t i = 0; i < older->members.count; i++)
-            compare_value(&diff, parameter_site(&diff, i), RULE_PARAMETER_TYPE_CHANGED,
-                          older->members.items[i].type, newer->members.items[i].type);
+        compare_parameters(&diff);
 }

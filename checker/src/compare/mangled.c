@@ -130,10 +130,19 @@ bool stops_being_shared(const struct differ *differ, const struct symbol *older)
            sorted_list_has(&differ->newer.part->hidden_state, older->name);
 }
 
+// As after -fno-rtti, when a program's dynamic_cast of the library's object crashes.
+static bool leaves_its_vtable(const struct differ *differ, const struct symbol *older)
+{
+    return starts_with(older->name, "_ZTI") && differ->older.part->measured & MEASURED_CXX &&
+           part_find_symbol(differ->newer.part,
+                            arena_printf(differ->arena, "_ZTV%s", older->name + strlen("_ZTI")));
+}
+
 bool goes_unreported(struct mangled_index *index, const struct symbol *older)
 {
     struct differ *differ = index->differ;
-    if (symbol_language(older->name) != LANGUAGE_CXX || stops_being_shared(differ, older))
+    if (symbol_language(older->name) != LANGUAGE_CXX || stops_being_shared(differ, older) ||
+        leaves_its_vtable(differ, older))
         return false;
     if (is_dispensable(&differ->older, older)) {
         index->dropped_instances += !differ->older.headers &&

@@ -32,6 +32,14 @@ static bool has_words(const char *const *globs, size_t count, const char *name)
     return false;
 }
 
+// Real members have such names too: pad_value, padding_left, reserved_bytes.
+static bool goes_on_with_a_word(const char *name)
+{
+    static const char *const globs[] = {"_pad_[a-z]*", "_padding_[a-z]*", "_reserved_[a-z]*",
+                                        "_spare_[a-z]*", "_unused_[a-z]*"};
+    return *name != '_' && has_words(globs, COUNT_OF(globs), name);
+}
+
 bool is_surely_reserved(const struct public_patterns *patterns, const char *name)
 {
     // Not "pad*", which would excuse a member called paddle.
@@ -61,14 +69,16 @@ bool is_surely_reserved(const struct public_patterns *patterns, const char *name
         "_filler*",
         "_dummy*",
     };
-    return patterns->reserved_members.count ? matches_any(&patterns->reserved_members, name)
-                                            : has_words(defaults, COUNT_OF(defaults), name);
+    if (patterns->reserved_members.count)
+        return matches_any(&patterns->reserved_members, name);
+    return has_words(defaults, COUNT_OF(defaults), name) && !goes_on_with_a_word(name);
 }
 
 // Nearly every name lacks all of these, and the globs are slow to find that out.
 static bool has_reserved_stem(const char *name)
 {
-    static const char *const stems[] = {"res", "rsv", "unu", "spa", "pad", "fil", "dum"};
+    static const char *const stems[] = {"res", "rsv", "unu", "spa", "pad",
+                                        "fil", "dum", "fut", "exp"};
     for (; name[0] && name[1]; name++)
         for (size_t i = 0; i < COUNT_OF(stems); i++)
             if ((name[0] | 0x20) == stems[i][0] && !strncasecmp(name, stems[i], 3))
@@ -78,12 +88,14 @@ static bool has_reserved_stem(const char *name)
 
 bool is_reserved_member(const struct public_patterns *patterns, const char *name)
 {
-    static const char *const doubtful[] = {"*_reserved", "*_reserved_*", "*_unused",
-                                           "*_spare",    "*_pad",        "*_padding"};
+    static const char *const doubtful[] = {
+        "*_reserved", "*_reserved_*", "*_unused",    "*_spare",           "*_pad",
+        "*_padding",  "_future",      "_future_use", "_future_expansion", "_expansion"};
     if (patterns->reserved_members.count)
         return is_surely_reserved(patterns, name);
     return has_reserved_stem(name) &&
-           (is_surely_reserved(patterns, name) || has_words(doubtful, COUNT_OF(doubtful), name));
+           (is_surely_reserved(patterns, name) || goes_on_with_a_word(name) ||
+            same_text(name, "__res") || has_words(doubtful, COUNT_OF(doubtful), name));
 }
 
 static bool matches_qualified(const string_list *globs, const char *name)

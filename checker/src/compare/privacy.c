@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "model/classes.h"
+
 // Not "private", "priv" or "internal", which programs or their headers' macros may well use.
 static bool says_it_is_private(const char *name)
 {
@@ -88,6 +90,34 @@ bool is_extensible(struct differ *differ, uint32_t pair)
     if (!differ->held_by_value.count)
         find_types_held_by_value(differ);
     return !map_get(&differ->held_by_value, id);
+}
+
+static void find_only_holders(struct differ *differ)
+{
+    const struct type_table *table = differ->older.table;
+    *map_slot(&differ->only_holders, NO_TYPE) = VOID_TYPE;
+    FOR_EACH (symbol, differ->older.part->symbols)
+        *map_slot(&differ->only_holders, type_at(table, symbol->type)->resolved) = VOID_TYPE;
+    FOR_EACH (type, table->types) {
+        for (size_t edge = 0; type->resolved && !is_alias(type) && edge < edge_count(type);
+             edge++) {
+            type_id *holder =
+                map_slot(&differ->only_holders, type_at(table, edge_at(type, edge))->resolved);
+            *holder = *holder && *holder != type->resolved ? VOID_TYPE : type->resolved;
+        }
+    }
+}
+
+bool grows_within_union(struct differ *differ, uint32_t pair)
+{
+    if (!differ->only_holders.count)
+        find_only_holders(differ);
+    const struct type *holder = type_at(
+        differ->older.table, map_get(&differ->only_holders, pair_at(differ, pair)->old_type));
+    return holder->kind == TYPE_UNION && holder->name && !differ->stop_at_pointers &&
+           !is_cxx_class(type_at(differ->newer.table, pair_at(differ, pair)->new_type)) &&
+           type_at(differ->newer.table, find_namesake(differ->newer.part, holder))->size ==
+               holder->size;
 }
 
 static bool is_private_edge(const struct differ *differ, const struct type *type, size_t edge)

@@ -12,3 +12,6 @@ bool is_extensible(struct differ *differ, uint32_t pair);
 
 // Marks the old types that only private members lead to.
 void mark_private_types(const struct differ *differ, bool *is_private);
+
+// Whether the library only ever meets the struct as an arm of one union, whose size stays.
+bool grows_within_union(struct differ *differ, uint32_t pair);

@@ -236,6 +236,19 @@ static void report_reserved(struct record_diff *diff)
                          &diff->fields.newer.items[entry->value - 1]);
 }
 
+static enum rule_id size_rule(const struct record_diff *diff)
+{
+    if (diff->newer->size < diff->older->size)
+        return RULE_TYPE_SIZE_CHANGED;
+    if (is_extensible(diff->differ, diff->pair))
+        return RULE_TYPE_EXTENDED;
+    return diff->has_appended && diff->first_cause >= 8 * diff->older->size &&
+                   diff->older->alignment == diff->newer->alignment &&
+                   grows_within_union(diff->differ, diff->pair)
+               ? RULE_UNION_ARM_GREW
+               : RULE_TYPE_SIZE_CHANGED;
+}
+
 static void report_size(struct record_diff *diff)
 {
     struct differ *differ = diff->differ;
@@ -247,9 +260,7 @@ static void report_size(struct record_diff *diff)
         declared_record(&differ->older, diff->older)->size != diff->older->size)
         return;
     const char *cause = explain_resize(differ, diff->older->resolved, diff->newer->resolved);
-    bool extended = diff->newer->size > diff->older->size && is_extensible(differ, diff->pair);
-    struct finding *finding = report_at(differ, (struct site){.pair = diff->pair},
-                                        extended ? RULE_TYPE_EXTENDED : RULE_TYPE_SIZE_CHANGED,
+    struct finding *finding = report_at(differ, (struct site){.pair = diff->pair}, size_rule(diff),
                                         spell_integer(differ->arena, diff->older->size, false),
                                         spell_integer(differ->arena, diff->newer->size, false));
     finding->unit = "bytes";

@@ -119,6 +119,8 @@ bool may_be_same_name(const char *a, const char *b)
                (starts_with((a[at] == ',' ? a : b) + at, ", std::") && !is_variadic(a));
     // It gives an enumerator as a cast number, and each compiler has its own way with characters
     // and lambdas.
+    if (a[at - 1] == '\\')
+        return (a[at] == 'x') != (b[at] == 'x');
     return strchr("< '", a[at - 1]) &&
            ((a[at] && strchr("(<'\\", a[at])) || (b[at] && strchr("(<'\\", b[at])));
 }
@@ -183,6 +185,50 @@ static bool are_distinct_system_types(const struct type *older, const struct typ
            !same_member_names(older->members, newer->members);
 }
 
+static bool was_renamed(const struct differ *differ, const char *older, const char *newer)
+{
+    const struct part *old_part = differ->older.part;
+    const struct part *new_part =
+        differ->newer.headers ? differ->newer.headers : differ->newer.part;
+    return part_find_types(old_part, older).count && !part_find_types(new_part, older).count &&
+           !part_find_types(old_part, newer).count;
+}
+
+// List<Old> and List<New> may have one layout, which hides all that their methods do differently.
+// Two compilers may spell one value in ways that are not known here.
+static bool are_distinct_instances(const struct differ *differ, const char *older,
+                                   const char *newer)
+{
+    if (!have_one_template(older, newer) ||
+        (differ->older.part->unknown ^ differ->newer.part->unknown) & UNKNOWN_CONVENTION)
+        return false;
+    AUTO_VEC string_list before = {0}, after = {0};
+    list_argument_names(differ->arena, older, &before);
+    list_argument_names(differ->arena, newer, &after);
+    bool any_renamed = false;
+    for (size_t i = 0; before.count == after.count && i < before.count; i++) {
+        // The arguments of a nested instance follow it in the list.
+        if (same_text(before.items[i], after.items[i]) ||
+            have_one_template(before.items[i], after.items[i]))
+            continue;
+        if (!was_renamed(differ, before.items[i], after.items[i]))
+            return true;
+        any_renamed = true;
+    }
+    return !any_renamed;
+}
+
+static bool share_a_member_name(const struct type *older, const struct type *newer)
+{
+    CLEANUP(name_map_deinit) struct name_map names = {0};
+    FOR_EACH (member, older->members)
+        name_map_entry(&names, member->name ? member->name : "")->value = 1;
+    FOR_EACH (member, newer->members)
+        if (name_map_get(&names, member->name ? member->name : ""))
+            return true;
+    return !names.entries.count;
+}
+
 bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const struct type *older,
                        const struct type *newer)
 {
@@ -192,7 +238,9 @@ bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const st
         return false;
     if (is_misspelled_by_format_1(differ, older, newer))
         return false;
-    if (is_standard(older) || is_standard(newer))
+    if (is_standard(older) || is_standard(newer) ||
+        (!is_opaque(differ, from_pair, older) &&
+         are_distinct_instances(differ, older->name, newer->name)))
         return true;
     bool coexist = tag_survives(differ, older) && tag_existed(differ, newer);
     if (older->kind == TYPE_ENUM)
@@ -204,6 +252,7 @@ bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const st
     if (is_opaque(differ, from_pair, older))
         return find_namesake(differ->older.headers, older) && !differ->newer.headers;
     return (older->flags | newer->flags) & FLAG_INCOMPLETE || older->size != newer->size ||
+           (coexist && !share_a_member_name(older, newer)) ||
            (coexist && older->flags & FLAG_DYNAMIC &&
             !same_member_names(features_of(older), features_of(newer)));
 }
@@ -279,6 +328,20 @@ static void note_undefined(struct differ *differ, const struct type *declared)
             VEC_PUSH(differ->undefined_classes, *name);
 }
 
+// That is why the new build defines it, so its virtuals have changed in a way that cannot be seen.
+static bool gained_key_function(const struct differ *differ, type_id class)
+{
+    if ((type_at(differ->newer.table, class)->flags & (FLAG_DYNAMIC | FLAG_IN_SOURCE)) !=
+            FLAG_DYNAMIC ||
+        lacks_cxx(differ))
+        return false;
+    FOR_EACH (symbol, differ->newer.part->symbols)
+        if (symbol->type == class && starts_with(symbol->name, "_ZTV") && !symbol->is_copy &&
+            !symbol->is_internal && !part_find_symbol(differ->older.part, symbol->name))
+            return true;
+    return false;
+}
+
 void compare_incomplete(struct differ *differ, uint32_t number)
 {
     const struct pair pair = *pair_at(differ, number);
@@ -290,7 +353,9 @@ void compare_incomplete(struct differ *differ, uint32_t number)
     bool in_headers = differ->older.headers == differ->older.part;
     const struct type *declared = type_at(differ->newer.table, pair.new_type);
     bool is_cxx = differ->newer.part->measured & MEASURED_CXX;
-    if (is_cxx && !older.count && !newer.count && !in_headers && has_own_name(declared) &&
+    if (is_cxx && !older.count && !(declared->flags & (FLAG_IN_SOURCE | FLAG_SYSTEM)) &&
+        (!newer.count || (is_record(declared) && is_cxx_class(declared))) && !in_headers &&
+        has_own_name(declared) &&
         (!differ->older.headers ||
          (strchr(declared->name, '<') && !declared_record(&differ->older, declared))))
         note_undefined(differ, declared);
@@ -307,10 +372,12 @@ void compare_incomplete(struct differ *differ, uint32_t number)
         report_at(differ, site, RULE_TYPE_BECAME_OPAQUE, "defined", "declared");
     else if (in_headers && newer.count)
         report_at(differ, site, RULE_DECLARATION_ADDED, "declared", "defined");
-    else if (older.count && !(differ->older.headers && differ->newer.headers))
+    else if ((older.count || gained_key_function(differ, pair.new_type)) &&
+             !(differ->older.headers && differ->newer.headers))
         VEC_PUSH(differ->out->unchecked,
                  arena_printf(differ->arena,
-                              "the new build's debug information does not define %s, which %s "
+                              "the %s build's debug information does not define %s, which %s "
                               "reaches; dump both builds with --header to say whether it is public",
-                              pair.subject, pair_at(differ, pair.root)->subject));
+                              older.count ? "new" : "old", pair.subject,
+                              pair_at(differ, pair.root)->subject));
 }

@@ -1,6 +1,7 @@
 #include "compare/values.h"
 
 #include "compare/constants.h"
+#include "compare/constants_at_end.h"
 #include "compare/patterns.h"
 #include "compare/tags.h"
 #include "model/constant_names.h"
@@ -125,6 +126,7 @@ static bool is_end_marker(const struct enum_diff *diff, const struct member *old
     const struct public_patterns *patterns = diff->differ->patterns;
     size_t index = (size_t)(older - diff->older->members.items);
     return diff->old_counts[index] && is_end_marker_name(patterns, older->name) &&
+           !is_real_end(diff->differ, older->name, index ? older[-1].name : NULL) &&
            (!index || patterns->end_markers.count || older->value == older[-1].value ||
             !is_lower_bound_name(older[-1].name));
 }
@@ -147,11 +149,12 @@ static bool counts_additions(const struct enum_diff *diff, const struct member *
                              const struct member *newer)
 {
     uint64_t growth = newer->value - older->value;
+    const char *previous = older > diff->older->members.items ? older[-1].name : NULL;
     return older == &VEC_LAST(diff->older->members) && newer == &VEC_LAST(diff->newer->members) &&
            diff->newer->members.count > diff->older->members.count &&
            growth <= diff->newer->members.count - diff->older->members.count &&
            is_end_marker_name(diff->differ->patterns, older->name) &&
-           !strcasestr(older->name, "max");
+           !strcasestr(older->name, "max") && !is_real_end(diff->differ, older->name, previous);
 }
 
 // C89 allows no comma after the last enumerator, so a generated list may end in one that is unused.
@@ -280,19 +283,20 @@ static void compare_enumerator(struct enum_diff *diff, const struct member *olde
             report_missing(diff, older);
         return;
     }
+    const struct constant before = value_of(older);
     struct constant newer = number ? value_of(&diff->newer->members.items[number - 1]) : *elsewhere;
-    if (same_value(value_of(older), newer) || is_ignored(differ, older->name) ||
-        is_filler(diff, older) ||
+    if (same_value(before, newer) || is_ignored(differ, older->name) || is_filler(diff, older) ||
         (number && is_release_number(diff, older, &diff->newer->members.items[number - 1])))
         end_run(diff);
     else if (number && !diff->before.count &&
              ((diff->new_counts[number - 1] && follows_change(diff, number - 1) &&
                is_end_marker(diff, older)) ||
-              counts_additions(diff, older, &diff->newer->members.items[number - 1])))
+              counts_additions(diff, older, &diff->newer->members.items[number - 1]) ||
+              is_widened_mask(differ, &before, &newer)))
         report_named(differ, diff->pair, RULE_END_MARKER_MOVED, older->name,
-                     spell_value(differ, value_of(older)), spell_value(differ, newer));
+                     spell_value(differ, before), spell_value(differ, newer));
     else
-        extend_run(diff, value_of(older), newer);
+        extend_run(diff, before, newer);
 }
 
 void compare_enumerators(struct differ *differ, uint32_t pair, const struct type *older,

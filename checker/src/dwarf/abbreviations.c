@@ -159,6 +159,8 @@ struct step step_for_form(uint64_t form, struct unit_format format)
 static void add_step(struct abbreviation_table *table, struct abbreviation *entry, struct step step)
 {
     bool fixed = step.operation == READ_FIXED || step.operation == READ_IMPLICIT;
+    bool stays_fixed = step.operation == READ_FIXED && entry->fixed_size < UINT16_MAX;
+    entry->fixed_size = stays_fixed ? entry->fixed_size + step.size : VARIABLE_SIZE;
     if (step.attribute == ATTR_IGNORED && fixed && entry->last_skip + step.size <= UINT8_MAX) {
         entry->last_skip += step.size;
         return;

@@ -81,10 +81,13 @@ struct step {
     uint32_t constant;
 };
 
+#define VARIABLE_SIZE UINT32_MAX
+
 struct abbreviation {
     uint64_t code;
     uint64_t attributes; // 1 << ATTR_*
     uint32_t first_step, step_count;
+    uint32_t fixed_size; // of all its attributes, or VARIABLE_SIZE
     uint16_t tag;
     bool has_children;
     uint8_t last_skip;

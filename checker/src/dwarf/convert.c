@@ -292,6 +292,10 @@ void converter_begin(struct converter *converter, const struct unit *unit, struc
 
     CLEANUP(file_scope_deinit) struct file_scope entries;
     file_scope_init(&entries, unit, false, &converter->fault);
+    const struct dwarf_request *request = converter->request;
+    entries.unwanted_tags |= 1ULL << DW_TAG_variable;
+    if (!request->wants && !request->owns_file)
+        entries.unwanted_tags |= 1ULL << DW_TAG_typedef;
     while (file_scope_next(&entries))
         converter_take_in(converter, &entries.die, scope);
 }

@@ -205,11 +205,11 @@ static void classify_dependent(struct classifier *classifier, struct symbol *sym
         symbol->is_copy && (is_chosen || (owner & IS_INSTANTIATED && !facts->is_function_instance));
 }
 
-// gfortran makes "__vtab_REAL_4_" in each module that passes a real as class(*).
+// gfortran makes "__copy_REAL_4" in each module that passes a real as class(*). Programs reach it
+// only through its "__vtab_REAL_4_", which they do import.
 static bool is_intrinsic_helper(const char *symbol)
 {
-    return strstr(symbol, "_MOD___") && (fnmatch("__*_MOD___vtab_[A-Z_]*", symbol, 0) == 0 ||
-                                         fnmatch("__*_MOD___copy_[A-Z]*", symbol, 0) == 0);
+    return strstr(symbol, "_MOD___") && fnmatch("__*_MOD___copy_[A-Z]*", symbol, 0) == 0;
 }
 
 void classify_cxx_symbols(struct part *part, struct definitions *definitions,

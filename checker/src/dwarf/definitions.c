@@ -210,12 +210,11 @@ static bool scan_unit(void *context, size_t item, unsigned worker, struct error 
         return true;
     AUTO_VEC range_list ranges = {0};
     struct fault fault = {0};
-    uint64_t attributes = 0;
     CLEANUP(file_scope_deinit) struct file_scope scope;
     file_scope_init(&scope, unit, true, &fault);
+    scope.unwanted_tags |= 1ULL << DW_TAG_typedef;
     while (file_scope_next(&scope)) {
         const struct die *die = &scope.die;
-        attributes |= die->attributes;
         if ((die->tag == DW_TAG_subprogram || die->tag == DW_TAG_variable) &&
             !die_flag(die, ATTR_DECLARATION))
             consider_statics(finder, die, unit, consider_entry(finder, unit, die, &ranges),
@@ -224,7 +223,7 @@ static bool scan_unit(void *context, size_t item, unsigned worker, struct error 
             consider_common_blocks(finder, unit, die, &ranges);
     }
     finder->found->unit_has_types[item] =
-        attributes & (1ULL << ATTR_TYPE | 1ULL << ATTR_PROTOTYPED | 1ULL << ATTR_BYTE_SIZE);
+        scope.attributes & (1ULL << ATTR_TYPE | 1ULL << ATTR_PROTOTYPED | 1ULL << ATTR_BYTE_SIZE);
     return fault_check(&fault, error);
 }
 

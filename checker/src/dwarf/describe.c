@@ -114,9 +114,10 @@ static struct type describe_function(const struct die *die, struct member_stack 
         if (child.tag != DW_TAG_formal_parameter)
             continue;
         // After `this`, each compiler shows other hidden parameters of a constructor.
-        if (is_artificial(&child) && stack->members.count > first)
+        bool is_hidden = is_artificial(&child);
+        if (is_hidden && stack->members.count > first)
             continue;
-        type.flags |= is_artificial(&child) ? FLAG_METHOD : 0;
+        type.flags |= is_hidden ? FLAG_METHOD : 0;
         describe_parameter(&child, stack);
     }
     return type;

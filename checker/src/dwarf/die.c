@@ -72,26 +72,34 @@ static __attribute__((noinline)) uint64_t read_value(struct die *die, struct cur
 }
 
 // Nearly every attribute is a few little-endian bytes far from the end, which one load fetches.
-static bool read_attributes(struct die *die, const struct abbreviation *entry, const uint8_t *at)
+static inline const uint8_t *load_attribute(struct die *die, const struct step *step,
+                                            const uint8_t *at)
 {
     static const uint64_t masks[] = {0,          0xff,         0xffff,         0xffffff,
                                      0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
                                      UINT64_MAX};
+    const struct step known = *step;
+    uint64_t word;
+    memcpy(&word, at + known.skip, sizeof word);
+    die->forms[known.attribute] = known.form;
+    die->values[known.attribute] = (le64toh(word) & masks[known.size]) | known.constant;
+    return at + known.skip + known.size;
+}
+
+static __attribute__((noinline)) bool
+read_attributes(struct die *die, const struct abbreviation *entry, const uint8_t *at)
+{
     const struct unit *unit = die->ref.unit;
     const uint8_t *end = unit->end;
     const struct step *steps = unit->abbreviations->steps.items;
     bool big_endian = unit->file->big_endian;
     for (size_t i = entry->first_step, last = i + entry->step_count; i < last; i++) {
         const struct step *step = &steps[i];
-        die->forms[step->attribute] = step->form;
-        if (__builtin_expect(
-                step->operation == READ_FIXED && !big_endian && end - at >= step->skip + 8, 1)) {
-            uint64_t word;
-            memcpy(&word, at + step->skip, sizeof word);
-            at += step->skip + step->size;
-            die->values[step->attribute] = (le64toh(word) & masks[step->size]) | step->constant;
+        if (step->operation == READ_FIXED && !big_endian && end - at >= step->skip + 8) {
+            at = load_attribute(die, step, at);
             continue;
         }
+        die->forms[step->attribute] = step->form;
         struct cursor cursor = {at, end, big_endian, false};
         cursor_skip(&cursor, step->skip);
         die->values[step->attribute] = read_value(die, &cursor, *step);
@@ -105,11 +113,33 @@ static bool read_attributes(struct die *die, const struct abbreviation *entry, c
     return true;
 }
 
-bool die_read(struct die *die, struct die_ref ref, struct fault *fault)
+// Most entries have a code of one byte and attributes of a fixed size, and are far from the end.
+static inline const struct abbreviation *plain_entry_at(const struct unit *unit, const uint8_t *at)
 {
+    const struct abbreviation_table *table = unit->abbreviations;
+    if (at >= unit->end || *at >= 0x80 || *at - (size_t)1 >= table->entries.count)
+        return NULL;
+    const struct abbreviation *entry = &table->entries.items[*at - 1];
+    bool is_plain = entry->code == *at && entry->fixed_size != VARIABLE_SIZE &&
+                    (size_t)(unit->end - at) > entry->fixed_size + sizeof(uint64_t);
+    return is_plain ? entry : NULL;
+}
+
+const uint8_t *die_skip_leaves(struct die_ref ref, uint64_t tags, uint64_t *attributes)
+{
+    for (const struct abbreviation *entry;
+         (entry = plain_entry_at(ref.unit, ref.at)) && !entry->has_children && entry->tag < 64 &&
+         tags >> entry->tag & 1;
+         ref.at += 1 + entry->fixed_size)
+        *attributes |= entry->attributes;
+    return ref.at;
+}
+
+static __attribute__((noinline)) bool read_any_entry(struct die *die)
+{
+    struct die_ref ref = die->ref;
+    struct fault *fault = die->fault;
     const struct unit *unit = ref.unit;
-    die->ref = ref;
-    die->fault = fault;
     die->attributes = 0;
     die->tag = 0;
     die->has_children = false;
@@ -134,6 +164,24 @@ bool die_read(struct die *die, struct die_ref ref, struct fault *fault)
     die->attributes = entry->attributes;
     die->tag = entry->tag;
     die->has_children = entry->has_children;
+    return true;
+}
+
+bool die_read(struct die *die, struct die_ref ref, struct fault *fault)
+{
+    die->ref = ref;
+    die->fault = fault;
+    const struct abbreviation *entry = plain_entry_at(ref.unit, ref.at);
+    if (!entry || fault->cause || ref.unit->file->big_endian)
+        return read_any_entry(die);
+    die->attributes = entry->attributes;
+    die->tag = entry->tag;
+    die->has_children = entry->has_children;
+    const uint8_t *at = ref.at + 1;
+    die->after = at + entry->fixed_size;
+    const struct step *steps = ref.unit->abbreviations->steps.items;
+    for (size_t i = entry->first_step, last = i + entry->step_count; i < last; i++)
+        at = load_attribute(die, &steps[i], at);
     return true;
 }
 
@@ -287,13 +335,6 @@ const char *die_string(const struct die *die, enum attribute attribute)
     }
 }
 
-static struct die_ref entry_in_unit(const struct unit *unit, uint64_t offset)
-{
-    bool inside = offset >= (uint64_t)(unit->root - unit->start) &&
-                  offset < (uint64_t)(unit->end - unit->start);
-    return (struct die_ref){unit, inside ? unit->start + offset : NULL};
-}
-
 static struct die_ref entry_in_file(const struct debug_info *info, const struct debug_file *file,
                                     uint64_t offset)
 {
@@ -318,7 +359,7 @@ static struct die_ref entry_with_signature(const struct debug_info *info, uint64
     return (struct die_ref){unit, unit ? unit->type : NULL};
 }
 
-struct die_ref die_reference(const struct die *die, enum attribute attribute)
+struct die_ref die_any_reference(const struct die *die, enum attribute attribute)
 {
     struct die_ref target = {0};
     if (!die_has(die, attribute))

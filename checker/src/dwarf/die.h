@@ -2,6 +2,8 @@
 // each time, and cannot be shared between threads; this decodes an entry once.
 #pragma once
 
+#include <dwarf.h>
+
 #include "dwarf/units.h"
 
 struct die_ref {
@@ -45,6 +47,10 @@ bool die_follow(struct die *die, enum attribute attribute);
 const struct die *die_find_attribute(const struct die *die, enum attribute attribute,
                                      struct die *room);
 
+// Passes over entries without children whose tag has its bit in `tags`, as far as that takes no
+// decoding. Adds their attributes to `attributes`.
+const uint8_t *die_skip_leaves(struct die_ref ref, uint64_t tags, uint64_t *attributes);
+
 // Where the entry's subtree ends.
 const uint8_t *die_end(const struct die *die);
 
@@ -72,9 +78,26 @@ bool die_is_constant(const struct die *die, enum attribute attribute);
 uint64_t die_number(const struct die *die, enum attribute attribute);
 bool die_is_negative(const struct die *die, enum attribute attribute);
 const char *die_string(const struct die *die, enum attribute attribute);
-struct die_ref die_reference(const struct die *die, enum attribute attribute);
 bool die_address(const struct die *die, enum attribute attribute, uint64_t *address);
 bool die_block(const struct die *die, enum attribute attribute, struct cursor *block);
+
+static inline struct die_ref entry_in_unit(const struct unit *unit, uint64_t offset)
+{
+    bool inside = offset >= (uint64_t)(unit->root - unit->start) &&
+                  offset < (uint64_t)(unit->end - unit->start);
+    return (struct die_ref){unit, inside ? unit->start + offset : NULL};
+}
+
+struct die_ref die_any_reference(const struct die *die, enum attribute attribute);
+
+// As that, but quicker for the usual form.
+static inline struct die_ref die_reference(const struct die *die, enum attribute attribute)
+{
+    struct die_ref target = {0};
+    if (die_has(die, attribute) && die->forms[attribute] == DW_FORM_ref4)
+        target = entry_in_unit(die->ref.unit, die->values[attribute]);
+    return target.at ? target : die_any_reference(die, attribute);
+}
 
 bool unit_indexed_address(const struct unit *unit, uint64_t index, uint64_t *address);
 

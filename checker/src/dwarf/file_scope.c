@@ -5,8 +5,14 @@
 void file_scope_init(struct file_scope *scope, const struct unit *unit, bool enters_namespaces,
                      struct fault *fault)
 {
-    *scope = (struct file_scope){
-        .die.fault = fault, .next = {unit, unit->root}, .enters_namespaces = enters_namespaces};
+    // These types matter only to what refers to them.
+    const uint64_t unnamed = 1ULL << DW_TAG_pointer_type | 1ULL << DW_TAG_const_type |
+                             1ULL << DW_TAG_volatile_type | 1ULL << DW_TAG_restrict_type |
+                             1ULL << DW_TAG_reference_type | 1ULL << DW_TAG_base_type;
+    *scope = (struct file_scope){.die.fault = fault,
+                                 .next = {unit, unit->root},
+                                 .enters_namespaces = enters_namespaces,
+                                 .unwanted_tags = unnamed};
 }
 
 void file_scope_deinit(struct file_scope *scope)
@@ -34,7 +40,9 @@ bool file_scope_next(struct file_scope *scope)
             const struct unit *unit = VEC_POP(scope->pending);
             scope->next = (struct die_ref){unit, unit->root};
         }
+        scope->next.at = die_skip_leaves(scope->next, scope->unwanted_tags, &scope->attributes);
         bool is_entry = die_read(die, scope->next, die->fault);
+        scope->attributes |= die->attributes;
         bool enters = scope->next.at == scope->next.unit->root ||
                       (scope->enters_namespaces &&
                        (die->tag == DW_TAG_namespace || die->tag == DW_TAG_module));

@@ -7,6 +7,8 @@ struct file_scope {
     struct die die;
     struct die_ref next;
     bool enters_namespaces;
+    uint64_t unwanted_tags; // 1 << DW_TAG_*, for entries that may be left out
+    uint64_t attributes;    // that any entry so far has, left out or not
     VEC(const struct unit *) pending;
     struct map imported;
 };

@@ -4,6 +4,8 @@
 
 struct die_ref inherited_type(const struct die *die)
 {
+    if (die_has(die, ATTR_TYPE))
+        return die_reference(die, ATTR_TYPE);
     struct die room;
     const struct die *found = die_find_attribute(die, ATTR_TYPE, &room);
     return found ? die_reference(found, ATTR_TYPE) : (struct die_ref){0};

@@ -54,7 +54,7 @@ static void find_in_x86_64_code(const object_list *objects, const Elf_Data *data
     enum { LEA = 0x8d, STORE = 0x89, LOAD = 0x8b, STORE_CONSTANT = 0xc7 };
     enum { OPERAND_MASK = 0xc7, RIP_RELATIVE = 0x05, LENGTH = 6 };
     const uint8_t *code = data->d_buf;
-    for (size_t at = 0; code && at + LENGTH <= data->d_size; at++) {
+    for (size_t at = 0, size = code ? data->d_size : 0; at + LENGTH <= size; at++) {
         uint8_t opcode = code[at];
         if ((code[at + 1] & OPERAND_MASK) != RIP_RELATIVE ||
             (opcode != LEA && opcode != STORE && opcode != LOAD && opcode != STORE_CONSTANT))

@@ -132,7 +132,12 @@ void ask_cxx_variable(struct constant_search *search, const struct entity *varia
     // Before C++17, a class's array has no address until the library defines it.
     const char *expression = shape.is_string ? spelled(search->probe, tokens, variable->value)
                                              : arena_printf(&search->probe->arena, "::%s", name);
-    candidate.data_item = ask_expression(search, expression, shape.is_string);
+    if (!shape.is_string && is_mark(&tokens->items[variable->name_at + 1], "["))
+        candidate.data_item =
+            ask_data(search, arena_printf(&search->probe->arena, "__typeof__(%s)", expression),
+                     spelled(search->probe, tokens, variable->value));
+    else
+        candidate.data_item = ask_expression(search, expression, shape.is_string);
     VEC_PUSH(search->candidates, candidate);
 }
 

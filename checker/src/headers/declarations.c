@@ -220,6 +220,8 @@ static void read_declarator(struct scanner *scanner, struct specifiers specifier
         return;
     }
     bool is_plain = scanner->at++ == start && !is_mark(current(scanner), "([");
+    if (is_mark(current(scanner), "("))
+        token->name->parameters = scanner->at;
 
     for (;;) {
         read_attributes(scanner, &specifiers);

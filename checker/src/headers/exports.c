@@ -2,6 +2,7 @@
 
 #include <libiberty/demangle.h>
 
+#include "headers/class_code.h"
 #include "headers/overloads.h"
 
 enum fact {
@@ -19,6 +20,7 @@ struct judge {
     const struct part *headers;
     struct name_map facts; // by qualified name without template arguments
     struct overloads overloads;
+    struct class_code class_code;
     struct name_map instances;       // extern ones: the names of classes, the symbols of functions
     struct name_map unexported;      // by name: functions that the library has no known symbol for
     struct map private_declarations; // how many, by word
@@ -46,6 +48,7 @@ static void judge_deinit(struct judge *judge)
 {
     name_map_deinit(&judge->facts);
     overloads_deinit(&judge->overloads);
+    class_code_deinit(&judge->class_code);
     map_deinit(&judge->plain_declarations);
     map_deinit(&judge->stray_words);
     map_deinit(&judge->stray_operators);
@@ -177,6 +180,7 @@ static void judge_init(struct judge *judge, const struct probe *probe, const str
     }
     FOR_EACH (entity, judge->source->outline.entities)
         note_entity(judge, entity);
+    class_code_init(&judge->class_code, judge->source);
     note_instances(judge, probe);
     note_exported_declarations(judge, exports);
 }
@@ -235,6 +239,19 @@ static bool is_out_of_reach(struct judge *judge, const struct name *word, struct
     return word->count == map_get(&judge->private_declarations, (uintptr_t)word) ||
            (word->count == map_get(&judge->plain_declarations, (uintptr_t)word) &&
             member.parameters && is_private_overload(&judge->overloads, member));
+}
+
+// The same for a name that the headers have elsewhere too, as a constructor's always is. A
+// destructor's and an allocator's calls are not written out.
+static bool is_unused_by_class(struct judge *judge, const struct path *path,
+                               struct signature member)
+{
+    const char *stem = path->stems.items[0];
+    const struct name_table *names = &judge->source->names;
+    const struct name *word = is_operator(stem) ? NULL : names_find(names, stem);
+    return member.parameters && (word || (is_operator(stem) && !strchr(stem, ' '))) &&
+           !class_code_may_use(&judge->class_code, names_find(names, path->stems.items[1]), word) &&
+           is_private_overload(&judge->overloads, member);
 }
 
 // The headers cannot declare a function without naming the classes that it takes.
@@ -300,7 +317,8 @@ static bool is_reachable(struct judge *judge, const struct path *path, const cha
         if (is_operator(stem) || is_function || (!i && !path->is_class)) {
             struct signature export = {*stems, i ? NULL : path->parameters};
             if (in_class)
-                return is_operator(stem) || !is_out_of_reach(judge, word, export);
+                return (is_operator(stem) || !is_out_of_reach(judge, word, export)) &&
+                       !is_unused_by_class(judge, path, export);
             // An instance's parameters may come from any header.
             const char *last = name_split(path->names.items[i]).last;
             bool is_plain = starts_with(last, stem) && last[strlen(stem)] == '(';

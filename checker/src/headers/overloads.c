@@ -133,7 +133,8 @@ bool is_private_overload(struct overloads *overloads, struct signature export)
     bool some_fit = false;
     for (const struct overload *overload = latest_of(overloads, export.stems); overload;
          overload = overload_at(overloads, overload->previous)) {
-        if (fits(overload, shape) && !overload->function->is_private)
+        if (fits(overload, shape) &&
+            (!overload->function->is_private || overload->function->is_virtual))
             return false;
         some_fit |= fits(overload, shape);
     }

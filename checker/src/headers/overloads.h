@@ -35,7 +35,7 @@ void overloads_add(struct overloads *overloads, const token_list *tokens,
 // Whether the headers declare it and leave its definition to the library. Where an overload that
 // they define fits as well, `looks_explicit` decides.
 bool is_only_declared(struct overloads *overloads, struct signature export, bool looks_explicit);
-// Whether all that fit are private, and some do.
+// Whether all that fit are private and not virtual, and some do.
 bool is_private_overload(struct overloads *overloads, struct signature export);
 
 bool is_operator(const char *stem);

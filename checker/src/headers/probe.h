@@ -12,6 +12,7 @@ enum question {
     ASK_TYPE,
     ASK_ALIGNMENT,
     ASK_CONSTANT,
+    ASK_BOUND,
     ASK_CONVENTION,
     ASK_CLASS, // followed by an ASK_TRAITS and an ASK_TAIL
     ASK_TRAITS,
@@ -25,6 +26,7 @@ struct probe_item {
     const char *variable_type; // as source
     const char *preamble;      // C++ declarations that it needs, or NULL
     const char *value;         // the initialiser, if the bytes are wanted
+    size_t parameter;          // of an ASK_BOUND, from 1
     bool required;             // if not, the compiler may reject it
     bool rejected;
     type_id answer;

@@ -1,4 +1,5 @@
 // The headers part: what the public headers declare.
+#include "headers/bounds.h"
 #include "headers/constants.h"
 #include "headers/conventions.h"
 #include "headers/cxx.h"
@@ -145,6 +146,7 @@ static bool read_public(struct header_source *source, const void *context, struc
     } else {
         reading.wants = is_untagged_enum;
         ask_declarations(&probe, source);
+        ask_bounds(&probe, source);
     }
     if (!ask_constants(&search, error) ||
         !probe_run(&probe, source, &reading, part, architecture, error))
@@ -162,6 +164,7 @@ static bool read_public(struct header_source *source, const void *context, struc
     } else {
         keep_public_enums(source, part);
         take_declarations(&probe, part);
+        take_bounds(&probe, part);
     }
     take_constants(&search, part);
     if (source->is_cxx)

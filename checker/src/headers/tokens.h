@@ -52,6 +52,7 @@ struct name {
     struct token_range value;   // the initialiser of a static const
     bool value_is_plain;        // it is declared as neither pointer nor array
     struct token_range inner_declaration; // an `extern` inside a public inline function
+    size_t parameters;                    // the bracket that follows a declared function, or 0
     struct token_range head;              // of a public inline function; its body follows
 
     size_t count;         // how often the preprocessed text has it

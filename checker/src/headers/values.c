@@ -5,6 +5,9 @@
 #include <math.h>
 #include <stdio.h>
 
+// A magic number or an id. A longer array is a table, which counts as code.
+enum { ARRAY_VALUE_LIMIT = 32 };
+
 struct wide {
     uint64_t high, low;
 };
@@ -172,6 +175,15 @@ static bool is_signed(const struct type *type)
     return found;
 }
 
+static void spell_bytes(text_buffer *out, struct byte_range data, struct constant *value)
+{
+    value->kind = CONSTANT_OBJECT;
+    text_append(out, "{");
+    FOR_EACH (byte, data)
+        text_printf(out, "%02x", *byte);
+    text_append(out, "}");
+}
+
 static bool decode(text_buffer *out, const struct typed_bytes *bytes, struct constant *value)
 {
     const struct type_table *table = bytes->table;
@@ -185,8 +197,12 @@ static bool decode(text_buffer *out, const struct typed_bytes *bytes, struct con
                (is_view || !is_record(type)) &&
                decode_pointer(out, bytes, is_view ? 1 : width, value);
     }
+    if (type->kind == TYPE_ARRAY && (!width || !bytes->has_string)) {
+        spell_bytes(out, data, value);
+        return data.count && data.count <= ARRAY_VALUE_LIMIT;
+    }
     if (type->kind == TYPE_ARRAY) {
-        if (!width || !bytes->has_string || data.count < width)
+        if (data.count < width)
             return false;
         value->kind = CONSTANT_STRING;
         if (!integer_in(data.items + data.count - width, width, false))
@@ -196,11 +212,7 @@ static bool decode(text_buffer *out, const struct typed_bytes *bytes, struct con
         value->kind = CONSTANT_NUMBER;
         return spell_number(out, bytes, type);
     } else if (is_record(type)) {
-        value->kind = CONSTANT_OBJECT;
-        text_append(out, "{");
-        FOR_EACH (byte, data)
-            text_printf(out, "%02x", *byte);
-        text_append(out, "}");
+        spell_bytes(out, data, value);
     } else if (data.count <= 16 && type->encoding != ENCODING_DECIMAL) {
         decode_integer(out, wide_in(data.items, data.count, big_endian), data.count,
                        is_signed(type), value);

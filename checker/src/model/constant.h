@@ -12,6 +12,7 @@ enum constant_kind {
     CONSTANT_OBJECT,  // the bytes of a C++ class
     CONSTANT_MACRO,   // the tokens of what has no value
     CONSTANT_INLINE,  // a digest of a function's tokens; its name ends in its parameters
+    CONSTANT_BOUND,   // the length of an array parameter, as "f parameter 1"
     CONSTANT_LABEL,   // the symbol that `#pragma redefine_extname` gives the name
     CONSTANT_RELEASE, // no value: an integer that follows the version, and that older baselines
                       // hold

@@ -164,6 +164,27 @@ static void add_stale(struct gate *gate, struct waiver *waiver, struct section *
                                    cause ? "Correct it, or delete it." : "Delete it.");
 }
 
+static bool has_older_baseline(const struct gate *gate)
+{
+    FOR_EACH (target, gate->targets)
+        for (size_t kind = 0; target->model && target->baseline && kind < PART_COUNT; kind++)
+            if (target->baseline->parts[kind].is_format_1 &&
+                !target->baseline->parts[kind].measured && target->model->parts[kind].measured)
+                return true;
+    return false;
+}
+
+// The release that wrote the baselines may have needed it for a false alarm, and a new abigate must
+// not fail a library that has not changed.
+static void note_obsolete(struct gate *gate, const struct waiver *waiver, struct section *section)
+{
+    VEC_PUSH(section->notes,
+             arena_printf(gate->arena,
+                          "%s: nothing needs [waiver %s]; delete it, since it is stale once "
+                          "accept has upgraded the baselines",
+                          waiver->heading.place, waiver->heading.name));
+}
+
 static bool anything_unchecked(const struct result *result)
 {
     FOR_EACH (section, result->sections)
@@ -219,7 +240,10 @@ static void find_stale(struct gate *gate, struct section *section)
         struct waiver *waiver = &config->waivers.items[i];
         // A subject that is nowhere at all counts as checked: no run could use its waiver.
         bool is_nowhere_else = is_whole && !unmeasured[i];
-        if (may_be_stale(waiver) && (measured[i] || is_nowhere_else))
+        bool is_stale = may_be_stale(waiver) && (measured[i] || is_nowhere_else);
+        if (is_stale && has_older_baseline(gate))
+            note_obsolete(gate, waiver, section);
+        else if (is_stale)
             add_stale(gate, waiver, section);
         else if (has_idle_subject(waiver) && is_nowhere_else)
             note_idle_subjects(gate, waiver, section);

@@ -22,6 +22,7 @@ void map_grow(struct map *map)
     map->capacity = older.capacity ? 2 * older.capacity : 64;
     map->entries = allocate(map->capacity, sizeof *map->entries);
     map->generation = 1;
+    map->shift = (uint8_t)(64 - __builtin_ctzll(map->capacity));
     for (size_t i = 0; i < older.capacity; i++) {
         const struct map_entry *entry = &older.entries[i];
         if (entry->generation == older.generation)

@@ -15,6 +15,7 @@ struct map {
     struct map_entry *entries;
     size_t capacity, count;
     uint32_t generation;
+    uint8_t shift; // leaves as many top bits of a product as index the entries
 };
 
 void map_deinit(struct map *map);
@@ -24,9 +25,11 @@ void map_grow(struct map *map);
 uint64_t hash_bytes(const void *bytes, size_t length);
 uint64_t hash_string(const char *text);
 
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15U
+
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
-    hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
+    hash = (hash ^ value) * GOLDEN_RATIO;
     return hash ^ hash >> 32;
 }
 
@@ -37,8 +40,8 @@ static inline uint64_t key_of_pair(uint32_t first, uint32_t second)
 
 static inline struct map_entry *map_probe(const struct map *map, uint64_t key)
 {
-    for (size_t at = hash_mix(key >> 32, key);; at++) {
-        struct map_entry *entry = &map->entries[at & (map->capacity - 1)];
+    for (size_t at = key * GOLDEN_RATIO >> map->shift;; at = (at + 1) & (map->capacity - 1)) {
+        struct map_entry *entry = &map->entries[at];
         if (entry->generation != map->generation || entry->key == key)
             return entry;
     }

@@ -27,7 +27,7 @@ bool ends_with(const char *text, const char *suffix)
 bool matches_any(const string_list *globs, const char *text)
 {
     FOR_EACH (glob, *globs)
-        if (fnmatch(*glob, text, 0) == 0)
+        if ((**glob == *text || !isalnum((unsigned char)**glob)) && fnmatch(*glob, text, 0) == 0)
             return true;
     return false;
 }

@@ -1,0 +1,8 @@
+struct state {
+    TICKS internal_donotuse;
+};
+
+int is_idle(struct state *state)
+{
+    return !state->internal_donotuse;
+}
