@@ -18,6 +18,19 @@ static bool says_it_is_private(const char *name)
     return false;
 }
 
+// As pthread_cond_t is: bytes for programs to set aside, beside what the library makes of them.
+static bool is_plain_storage(const struct type_table *table, const struct type *record)
+{
+    bool has_bytes = false;
+    FOR_EACH (member, record->members) {
+        const struct type *type = type_resolved(table, member->type);
+        if (!member->name || !starts_with(member->name, "__"))
+            return false;
+        has_bytes |= is_plain_array(type) && type->length == record->size;
+    }
+    return has_bytes;
+}
+
 bool is_private_member(const struct differ *differ, const struct type *record, const char *member)
 {
     const string_list *globs = &differ->patterns->private_members;
@@ -26,7 +39,9 @@ bool is_private_member(const struct differ *differ, const struct type *record, c
     // gfortran's link to the parent's table, which is compared under its own name.
     if (same_text(member, "_extends") && record->name && strstr(record->name, "__vtype_"))
         return true;
-    if (says_it_is_private(member) || matches_any(globs, member))
+    if (says_it_is_private(member) || matches_any(globs, member) ||
+        (record->kind == TYPE_UNION && starts_with(member, "__") &&
+         is_plain_storage(differ->older.table, record)))
         return true;
     return globs->count && record->name &&
            matches_any(globs, arena_printf(differ->arena, "%s.%s", record->name, member));

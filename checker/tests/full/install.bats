@@ -81,6 +81,20 @@ completions() {
     gates_a_library "$PWD/sysroot/usr"
 }
 
+@test "the Debian package installs and runs on a clean Debian 12" {
+    library old.so 'struct s { int a, b; }; int f(struct s *s) { return s->a; }'
+    library new.so 'struct s { int b, a; }; int f(struct s *s) { return s->a; }'
+    tar -czf new.tar.gz new.so
+    cp "$BATS_FILE_TMPDIR"/abigate_*.deb abigate.deb
+    echo 'apt-get --yes install /abigate.deb && { abigate diff old.so new.tar.gz; echo "status $?"; } >result' >try
+    # shellcheck disable=SC2016 # the inner shells expand these
+    mmdebstrap --variant=apt --customize-hook='copy-in abigate.deb old.so new.tar.gz try /' \
+        --customize-hook='chroot "$1" sh /try' --customize-hook='copy-out /result .' bookworm /dev/null \
+        "${DEBIAN_MIRROR:-$(bash -c 'source "$0" && debian_mirror' "$REPO_ROOT/ci/lib/debian.sh")}" 3>&-
+    grep member-moved result
+    grep -x 'status 1' result
+}
+
 @test "the manual page has every command with its options, and no warning" {
     local command option
     run -0 groff -man -ww -z "$INSTALLED/share/man/man1/abigate.1"

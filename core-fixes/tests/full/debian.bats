@@ -5,6 +5,7 @@
 load ../mpi
 
 # build_package SUITE RELEASE: leaves the unpacked packages in ./root, and enters it.
+# noopt only saves time.
 build_package() {
     local mirror
     cd "$BATS_TEST_TMPDIR" || return
@@ -15,7 +16,7 @@ build_package() {
     grep -q '^dpkg-buildpackage' steps
     cat >build <<SCRIPT
 apt-get --yes build-dep openmpi
-export FIXES=/$2 DEBEMAIL=test@abigate.invalid DEBFULLNAME=test DEB_BUILD_OPTIONS=parallel=$(nproc)
+export FIXES=/$2 DEBEMAIL=test@abigate.invalid DEBFULLNAME=test DEB_BUILD_OPTIONS="noopt parallel=$(nproc)"
 cd /srv
 $(cat steps)
 for package in /srv/libopenmpi*abigate*.deb; do dpkg-deb --extract "\$package" /root; done
