@@ -183,3 +183,23 @@ END
     run -2 abigate diff old.so new.so
     says "the old build's debug information does not define struct Hook"
 }
+
+@test "a change to a template is one entry of the report, under the template's name" {
+    echo 'template <class T> struct Counter { T *item; COUNT uses; };
+          int sum(Counter<char> *, Counter<short> *, Counter<long> *, Counter<float> *c) { return c->uses; }
+          Counter<char> a; Counter<short> b; Counter<long> c;' >lib.cpp
+    cxx old.so g++ -DCOUNT=int
+    cxx new.so g++ -DCOUNT=float
+    run -1 abigate diff old.so new.so
+    says "member-type-changed  struct Counter<*>.uses (4)"
+}
+
+@test "what goes with a renamed namespace is one entry of the report" {
+    echo 'namespace ui { namespace NEXT { struct Pane { void show(), hide(); }; void Pane::show() {} void Pane::hide() {}
+          void open() {} void close() {} } }' >lib.cpp
+    cxx old.so g++ -DNEXT=v1
+    cxx new.so g++ -DNEXT=v2
+    run -1 abigate diff old.so new.so
+    [ "$(grep -c 'cause: what was in ui::v1 may now be in ui::v2' <<<"$output")" = 1 ]
+    [ "$(grep -c symbol-removed <<<"$output")" = 2 ]
+}

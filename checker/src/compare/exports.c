@@ -198,11 +198,11 @@ static void report_removed(struct export_diff *diff, const struct symbol *older)
         report_symbol(diff, RULE_SYMBOL_REMOVED, older, plain_kind(older), NULL);
     if (stops_being_shared(differ, older))
         finding->detail = "It is now hidden, so a program and the library each have their own.";
-    else if (namesake || lookalike)
-        finding->cause = arena_printf(
-            differ->arena, namesake ? "it is now %s" : "%s is new, and may have replaced it",
-            namesake ? spell_symbol(differ->arena, namesake)
-                     : source_name_of(differ->arena, lookalike->name));
+    else if (namesake)
+        finding->cause =
+            arena_printf(differ->arena, "it is now %s", spell_symbol(differ->arena, namesake));
+    else if (lookalike)
+        finding->cause = describe_lookalike(differ->arena, older, lookalike);
 }
 
 // The size of a vtable or typeinfo follows from its class, which has the finding.

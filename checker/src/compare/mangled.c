@@ -10,6 +10,7 @@
 struct keys {
     const char *name;      // with its scopes, without ABI tags and parameters
     const char *signature; // without its scopes
+    const char *member;    // with the innermost
 };
 
 // gfortran repeats the module in the helpers of a derived type: "__vtab_MODULE_Type".
@@ -28,10 +29,13 @@ static struct keys keys_of(struct arena *arena, const char *symbol)
 {
     const char *source_name = source_name_of(arena, symbol);
     if (symbol_language(symbol) == LANGUAGE_FORTRAN)
-        return (struct keys){source_name, without_module(arena, source_name)};
+        return (struct keys){source_name, without_module(arena, source_name), source_name};
     const char *name =
         symbol_language(symbol) == LANGUAGE_CXX ? demangle_without_parameters(arena, symbol) : NULL;
-    return (struct keys){canonical_name(arena, name ? name : symbol), name_split(source_name).last};
+    const char *last = name_split(source_name).last;
+    return (struct keys){
+        canonical_name(arena, name ? name : symbol), last,
+        arena_printf(arena, "%s::%s", name_split(name_scope(arena, source_name)).last, last)};
 }
 
 static void index_once(struct name_map *map, const char *key, uint32_t number)
@@ -56,6 +60,7 @@ static void index_new_symbols(struct mangled_index *index)
         }
         struct keys keys = keys_of(differ->arena, symbol->name);
         index_once(&index->by_name, keys.name, i + 1);
+        index_once(&index->by_signature, keys.member, i + 1);
         index_once(&index->by_signature, keys.signature, i + 1);
     }
 }
@@ -176,8 +181,24 @@ const struct symbol *find_lookalike(struct mangled_index *index, const struct sy
     index_new_symbols(index);
     struct keys keys = keys_of(differ->arena, older->name);
     uint32_t number = name_map_get(&index->by_name, keys.name);
+    number = number ? number : name_map_get(&index->by_signature, keys.member);
     number = number ? number : name_map_get(&index->by_signature, keys.signature);
     return number ? &differ->newer.part->symbols.items[number - 1] : NULL;
+}
+
+const char *describe_lookalike(struct arena *arena, const struct symbol *older,
+                               const struct symbol *newer)
+{
+    const char *before = source_name_of(arena, older->name),
+               *after = source_name_of(arena, newer->name), *from = before, *to = after;
+    while (*from && *to && same_text(name_split(from).last, name_split(to).last)) {
+        from = name_scope(arena, from);
+        to = name_scope(arena, to);
+    }
+    // All that went with one namespace then has one cause.
+    if (from != before && *from && *to)
+        return arena_printf(arena, "what was in %s may now be in %s", from, to);
+    return arena_printf(arena, "%s is new, and may have replaced it", after);
 }
 
 void report_module_move(struct mangled_index *index, const struct symbol *older,

@@ -28,3 +28,7 @@ void report_module_move(struct mangled_index *index, const struct symbol *older,
 
 // Whether the new library still has a template's variable, but no longer the programs' one.
 bool stops_being_shared(const struct differ *differ, const struct symbol *older);
+
+// The cause of a removal, given what find_lookalike found.
+const char *describe_lookalike(struct arena *arena, const struct symbol *older,
+                               const struct symbol *newer);

@@ -98,6 +98,35 @@ static int largest_first(const void *left, const void *right)
     return a->count != b->count ? ORDER(b->count, a->count) : strcmp(a->label, b->label);
 }
 
+// "Box<*>.size" for "Box<int>.size".
+static const char *any_instance(struct arena *arena, const char *name)
+{
+    AUTO_VEC text_buffer text = {0};
+    size_t depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth -= depth && *at == '>';
+        if (!depth)
+            text_printf(&text, "%c%s", *at, *at == '<' ? "*" : "");
+        depth += *at == '<';
+    }
+    // What is left open was an operator.
+    return depth ? name : text_take(&text, arena);
+}
+
+// One change to a template shows in each of its instances. Adds nothing unless that is most of it.
+static void find_templates(struct arena *arena, const string_list *names, family_list *families)
+{
+    CLEANUP(name_map_deinit) struct name_map counts = {0};
+    FOR_EACH (name, *names)
+        name_map_entry(&counts, strchr(*name, '<') ? any_instance(arena, *name) : *name)->value++;
+    if (2 * counts.entries.count > names->count)
+        return;
+    FOR_EACH (entry, counts.entries) {
+        const char *label = arena_printf(arena, "%s (%u)", entry->name, entry->value);
+        VEC_PUSH(*families, (struct family){entry->value > 1 ? label : entry->name, entry->value});
+    }
+}
+
 const char *list_families(struct arena *arena, const string_list *names, size_t width)
 {
     AUTO_VEC string_list sorted = {0};
@@ -111,7 +140,9 @@ const char *list_families(struct arena *arena, const string_list *names, size_t 
     VEC_SORT(sorted, compare_text_pointers);
 
     AUTO_VEC family_list families = {0};
-    for (size_t start = 0, count; start < sorted.count; start += count) {
+    find_templates(arena, &sorted, &families);
+    for (size_t start = families.count ? sorted.count : 0, count; start < sorted.count;
+         start += count) {
         const char **run = sorted.items + start;
         size_t stem = stem_length(run[0]);
         for (count = 1; stem && start + count < sorted.count; count++)
