@@ -215,6 +215,21 @@ static bool may_be_damaged_in(const struct release *release, const struct releas
     return false;
 }
 
+// So that a report can be searched for them. The finding stands even if they cannot be read.
+static void list_lost_symbols(struct arena *arena, const char *path, struct finding *finding)
+{
+    CLEANUP(model_deinit) struct model lost = {0};
+    struct error ignored;
+    if (!input_load(&(struct input){.path = path, .symbols_only = true, .jobs = 1}, &lost,
+                    &ignored))
+        return;
+    finding->reached_by.items = arena_allocate(arena, lost.exports.symbols.count, sizeof(char *));
+    FOR_EACH (symbol, lost.exports.symbols)
+        if (symbol_is_public(&lost, symbol) && !symbol->is_copy)
+            finding->reached_by.items[finding->reached_by.count++] =
+                arena_string(arena, symbol->name);
+}
+
 static void report_unpaired(struct folder_diff *diff, const struct release_library *library,
                             bool older)
 {
@@ -224,9 +239,12 @@ static void report_unpaired(struct folder_diff *diff, const struct release_libra
     struct comparison *comparison = &section->comparison;
     if (library->damage)
         VEC_PUSH(comparison->unchecked, arena_string(&comparison->arena, library->damage));
+    else if (older && library->is_plugin)
+        finding_add(comparison, RULE_PLUGIN_REMOVED, section->target, section->target, NULL);
     else if (older)
-        finding_add(comparison, library->is_plugin ? RULE_PLUGIN_REMOVED : RULE_LIBRARY_REMOVED,
-                    section->target, section->target, NULL);
+        list_lost_symbols(
+            &comparison->arena, library->path,
+            finding_add(comparison, RULE_LIBRARY_REMOVED, section->target, section->target, NULL));
     else
         finding_add(comparison, RULE_LIBRARY_ADDED, section->target, NULL, section->target);
 }

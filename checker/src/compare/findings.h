@@ -40,7 +40,7 @@ struct finding {
     struct {
         const char **items;
         size_t count;
-    } reached_by; // their names, for a finding in a type; fewer than `affected` past a limit
+    } reached_by; // their names, for a type or a lost library; fewer than `affected` past a limit
 
     // The name to look up in the new build's debug information, and what was found there.
     const char *source_name;

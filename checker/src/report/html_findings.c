@@ -32,7 +32,7 @@ const char *language_of(struct arena *arena, const struct entry *entry)
     const struct finding *finding = entry->finding;
     const char *name =
         finding->reached_by.count ? finding->reached_by.items[0] : finding->about.owner;
-    if (!name)
+    if (!name || is_about_a_whole_library(finding))
         return NULL;
     name = arena_substring(arena, name, strcspn(name, "@"));
     if (symbol_language(name) != LANGUAGE_C)

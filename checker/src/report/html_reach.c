@@ -161,7 +161,8 @@ static uint32_t node_of(struct graph *graph, const struct finding *finding)
     return *node;
 }
 
-// A changed type, or else the symbols that reach a callback, whose type has no name to find it by.
+// A changed type; or else the symbols of a library that went, or those that reach a callback, whose
+// type has no name to find it by.
 struct cause {
     const char *type;
     const struct finding *first;
@@ -175,7 +176,8 @@ static void collect_causes(struct graph *graph, const struct section *section,
 {
     FOR_EACH (finding, section->comparison.findings) {
         const char *type = section->old_model ? finding_type(finding) : NULL;
-        if (!type && (!finding->path || !finding->reached_by.count))
+        if (!type && (!finding->reached_by.count ||
+                      (!finding->path && finding->rule != RULE_LIBRARY_REMOVED)))
             continue;
         const char *key = type ? type
                                : arena_printf(&graph->page->digest->arena, "%p",
@@ -204,7 +206,7 @@ static void append_cause(struct graph *graph, const struct cause *cause)
     }
     FOR_EACH (symbol, cause->first->reached_by) {
         append_symbol_names(&graph->page->digest->arena, *symbol, &graph->lines);
-        text_printf(&graph->lines, TAB "%u ...\n", number - 1);
+        text_printf(&graph->lines, TAB "%u %s\n", number - 1, cause->first->path ? "..." : "");
         graph->node_count++;
     }
 }

@@ -43,7 +43,7 @@ END
     tap="$(head -n 1 net.c) int tap_header(struct header *h) { return h->kind; }"
     library old/libtap.so.1 "$tap" '-DNEW(...)=' -Wl,-soname,libtap.so.1
     library new/libtap.so.1 "$tap" '-DNEW(...)=__VA_ARGS__' -Wl,-soname,libtap.so.1
-    library old/libgone.so.1 'int gone;' -Wl,-soname,libgone.so.1
+    library old/libgone.so.1 'int farewell;' -Wl,-soname,libgone.so.1
     run -1 abigate diff old new --report html:report.html
 }
 

@@ -85,6 +85,8 @@ const scenarios = {
     assert.deepEqual(await paths("length"), ["struct header.length"]);
     assert.deepEqual(await paths("net_close"), []);
     assert.match(await status(page), /^Showing 0 of \d+ findings.*No finding names it or is reached from it/);
+    await search(page, "farewell");
+    assert.deepEqual(await subjects(page), ["libgone.so.1"]);
     await search(page, "legacy_");
     assert.match(await status(page), /^Showing 2 of/);
     assert.deepEqual(await page.run(visibleTexts, ".names code"), ["legacy_close", "legacy_open"]);
