@@ -10,7 +10,7 @@ load headers
     has "${names[@]}" shown_label 'shown_caf%C3%A9'
     lacks printf EOF ptrdiff_t
     # Programs compile these in, though they are no symbols.
-    run -0 grep -Ev '^(inline "?hidden_(old_style|static)|macro hidden_table )' <<<"$output"
+    run -0 grep -Ev '^(inline "?hidden_(old_style|static)|bytes hidden_table )' <<<"$output"
     never_says hidden_
 }
 

@@ -42,6 +42,12 @@ setup() {
     [ "${lines[-1]}" = "2 passed, 3 failed" ]
 }
 
+@test "run-tests: a step that runs aside counts too, whether it passes or fails" {
+    run -1 "$ROOT/ci/run-tests" aside:no-such-target aside:help step:cells
+    [ "${lines[-1]}" = "2 passed, 1 failed" ]
+    [[ ${lines[-2]} == FAILED:*no-such-target* ]]
+}
+
 @test "standard-exports: it names each export that is not the standard's" {
     gcc -shared -x c -o clean.so - <<<'void MPI_Init(void) {} void PMPI_Init(void) {} static int hidden;'
     gcc -shared -x c -o leaky.so - <<<'void MPI_Init(void) {} int ompi_MPI_leak;'
