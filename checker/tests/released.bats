@@ -40,7 +40,7 @@ setup() {
 
 @test "a waiver for a false alarm of the release is only noted, until accept upgrades the baselines" {
     cd false-alarm
-    gcc -g -fPIC -shared -DTICKS=float state.c -o libstate.so
+    gcc -g -fPIC -shared state.c -o libstate.so
     run -0 abigate check
     says "nothing needs [waiver ticks]"
     abigate accept

@@ -31,8 +31,8 @@ SCRIPT
 
 @test "Debian 12's 4.1.4 builds with the series" {
     build_package bookworm 4.1.4
-    # The hint of patch 0407.
-    grep -qaw buffering libmpi.so.40
+    # Only the patches for hints define it.
+    nm -D --defined-only libmpi.so.40 | grep ' ompi_info_apply_hints$'
     [[ -e libmpi_cxx.so.40 ]]
 }
 

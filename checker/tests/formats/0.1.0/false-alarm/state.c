@@ -1,3 +1,7 @@
+#ifndef TICKS
+#define TICKS float // int in state-1.abi
+#endif
+
 struct state {
     TICKS internal_donotuse;
 };
