@@ -339,7 +339,8 @@ void compare_exports(struct model_pair *models, struct comparison *out)
     diff.mangled.differ = diff.coverage.differ = &diff.differ;
     diff.coverage.options = models->options;
     compare_old_symbols(&diff);
-    compare_storage(models, was_compared, out);
+    if (!models->options->only_exports)
+        compare_storage(models, was_compared, out);
     if (!models->options->uses_symbol && !models->options->only_exports) {
         report_additions(&diff);
         note_private_changes(models, out);

@@ -214,6 +214,14 @@ static bool counts_writable_object(const struct storage_diff *diff)
     return false;
 }
 
+static bool has_shared_storage(const struct part *exports)
+{
+    FOR_EACH (symbol, exports->symbols)
+        if (symbol->storage)
+            return true;
+    return false;
+}
+
 void compare_storage(const struct model_pair *models, const bool *compared, struct comparison *out)
 {
     const struct storage_diff diff = {&models->older->exports, &models->newer->exports, compared,
@@ -224,6 +232,8 @@ void compare_storage(const struct model_pair *models, const bool *compared, stru
                                   "baseline lacks them, and `accept` or a new dump adds them");
         return;
     }
+    if (!has_shared_storage(diff.older) && !has_shared_storage(diff.newer))
+        return;
     CLEANUP(name_map_deinit) struct name_map old_groups = {0}, new_groups = {0};
     FOR_EACH (older, diff.older->symbols) {
         if (!is_data(older))
@@ -255,14 +265,15 @@ static void note_unmatched(const struct model *model, const struct model *other,
 {
     AUTO_VEC string_list undeclared = {0}, private = {0};
     FOR_EACH (symbol, model->exports.symbols) {
+        bool is_private = is_private_symbol(patterns, symbol);
         if (symbol->provider || symbol->is_copy || symbol->is_internal ||
-            part_find_symbol(&model->exports, symbol->name) != symbol ||
-            part_find_symbol(&other->exports, symbol->name))
+            (!is_private && symbol_is_public(model, symbol)) ||
+            part_find_symbol(&other->exports, symbol->name) ||
+            part_find_symbol(&model->exports, symbol->name) != symbol)
             continue;
-        if (is_private_symbol(patterns, symbol))
+        if (is_private)
             VEC_PUSH(private, symbol->name);
-        else if (!symbol_is_public(model, symbol) &&
-                 !(patterns && symbol_matches(&patterns->symbols, symbol->name)))
+        else if (!(patterns && symbol_matches(&patterns->symbols, symbol->name)))
             VEC_PUSH(undeclared, symbol->name);
     }
     note_names(&undeclared, "that no header declares", how, out);
