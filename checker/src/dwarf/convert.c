@@ -10,7 +10,8 @@ static const type_id in_progress = UINT32_MAX;
 void converter_init(struct converter *converter, const struct dwarf_request *request)
 {
     *converter =
-        (struct converter){.request = request, .files = {request->owns_file, request->context}};
+        (struct converter){.request = request,
+                           .files = {.owns_file = request->owns_file, .context = request->context}};
     types_init(&converter->table);
     converter->table.borrows_names = true;
 }

@@ -1,9 +1,9 @@
 #include "model/types.h"
 
 const struct kind_traits kind_traits[TYPE_KIND_COUNT] = {
-    [TYPE_NONE] = {"none"},
-    [TYPE_VOID] = {"void"},
-    [TYPE_BASE] = {"base"},
+    [TYPE_NONE] = {.keyword = "none"},
+    [TYPE_VOID] = {.keyword = "void"},
+    [TYPE_BASE] = {.keyword = "base"},
     [TYPE_POINTER] = {"pointer", .has_target = true},
     [TYPE_QUALIFIED] = {"qualified", .is_alias = true, .holds_target = true, .has_target = true},
     [TYPE_ARRAY] = {"array", .holds_target = true, .has_target = true},

@@ -29,7 +29,7 @@ reads_whole() {
 }
 
 @test "libstdc++6-12-dbg" {
-    reads_whole 'libstdc++.so.6.0.??' "function _ZSt9terminatev@@GLIBCXX_3.4 : () -> void" libstdc++6-12-dbg
+    reads_whole 'libstdc++.so.6.0.??' "function _ZSt9terminatev@@GLIBCXX_3.4 noreturn : () -> void" libstdc++6-12-dbg
 }
 
 @test "libitpp8v5-dbg" {
