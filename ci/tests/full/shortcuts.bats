@@ -49,7 +49,8 @@ same_abi() {
         "$ABIGATE" dump "$library/libmpi.so" "${options[@]}" -I "$headers/include" -o short.abi
     ' "$@"
     grep -q PMPI_Send long.abi
-    diff long.abi short.abi
+    # That object holds a path under the prefix, which is another for each of the two builds.
+    diff -I '^object MPIR_dll_name size=' long.abi short.abi
 }
 
 @test "shortcuts: with shared configure results, every cell has the definitions of a run of its own" {
