@@ -286,6 +286,16 @@ finds_the_break() {
     says "limit of 200000 entries"
 }
 
+# A process forked here could find another thread's lock taken: under ASan, in one run of ten.
+@test "a package that is unpacked while the other side is read never stalls the exit" {
+    stage old "$OLD_API"
+    mkdir new
+    tar -cf new.tar new
+    for _ in {1..50}; do
+        run -2 timeout --signal KILL 60 "$ABIGATE" diff old new.tar --jobs 2
+    done
+}
+
 @test "nothing is left behind after a signal" {
     split_release old "$OLD_API"
     # shellcheck disable=SC2016

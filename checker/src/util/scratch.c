@@ -4,15 +4,17 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
+#include <paths.h>
 #include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "util/path.h"
 
-enum { OPEN_FOLDERS = 16, REMOVAL_ATTEMPTS = 100 };
+enum { OPEN_FOLDERS = 16 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char root[PATH_MAX];
@@ -31,20 +33,6 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 void scratch_remove(const char *folder)
 {
     nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
-static _Noreturn void run_janitor(int watched)
-{
-    setsid();
-    dup2(watched, STDIN_FILENO);
-    closefrom(STDOUT_FILENO);
-    char nothing;
-    while (read(STDIN_FILENO, &nothing, 1) > 0)
-        continue;
-    // After a signal, a thread or a compiler may still be adding files.
-    for (int i = 0; i < REMOVAL_ATTEMPTS && access(root, F_OK) == 0; i++)
-        scratch_remove(root);
-    _exit(0);
 }
 
 static void finish(void)
@@ -71,17 +59,37 @@ static void finish_on_signals(void)
             sigaction(numbers[i], &action, NULL);
 }
 
+// Not a fork: other threads are running, and a copy of this process could find their locks taken.
+static int spawn_janitor(int watched)
+{
+    // After a signal, a thread or a compiler may still be adding files, and rm then fails.
+    char *script = "trap '' HUP INT QUIT TERM; read -r nothing; left=100\n"
+                   "until command -p rm -rf \"$1\" || [ $((left -= 1)) = 0 ]; do :; done";
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, watched, STDIN_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDOUT_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    int failure =
+        posix_spawn(&janitor, _PATH_BSHELL, &actions, &attributes,
+                    (char *[]){"sh", "-c", script, "abigate", root, NULL}, (char *[]){NULL});
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
 static bool start_janitor(void)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
-    janitor = fork();
-    if (janitor == 0)
-        run_janitor(ends[0]);
+    int failure = spawn_janitor(ends[0]);
     close(ends[0]);
     lifeline = ends[1];
-    if (janitor < 0)
+    errno = failure;
+    if (failure)
         return false;
     atexit(finish);
     finish_on_signals();
@@ -93,7 +101,7 @@ static bool make_root(struct arena *arena, const char *parent)
     const char *resolved = path_resolve(arena, parent);
     if (!resolved)
         return false;
-    // The janitor keeps this mask, so only the lifeline ends it.
+    // A signal between making the root and starting the janitor would leave it behind.
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
