@@ -65,6 +65,11 @@ locked() (
     "${@:3}"
 )
 
+# One mistake fails every cell alike. FIRST_FAILURE is a path that the steps of a run share.
+is_first_failure() {
+    [[ ! ${FIRST_FAILURE:-} ]] || mkdir "$FIRST_FAILURE" 2>/dev/null
+}
+
 # fill_entry ENTRY NAME SCRIPT [LOCATION...]
 fill_entry() {
     local started=$SECONDS
@@ -75,7 +80,7 @@ fill_entry() {
     echo "$3" >"$1.sh"
     if ! env -C "$1" ROOT="$ROOT" CACHE="$CACHE" JOBS="$JOBS" \
         bash -euo pipefail -O inherit_errexit -O nullglob "$1.sh" "${@:4}" </dev/null >"$1.log" 2>&1; then
-        say "$(tail -n 20 "$1.log" | sed 's/^/    | /')"
+        if is_first_failure; then say "$(tail -n 20 "$1.log" | sed 's/^/    | /')"; fi
         die "$2 failed. The whole log is $1.log"
     fi
     touch "$1/.complete"

@@ -67,13 +67,9 @@ build_pmix() {
 
 # cell_headers CELL CONFIGURED TREE: prints a folder with the public headers as installed, in include/,
 # and all that it takes to compile the private ones: src/, build/, and the files cflags and include-path.
+# The file subfolders lists those of ompi/ in make's order, where libmpi is linked in ".".
 cell_headers() {
     quietly cached "headers-$1" export_headers "$2" "$3"
-}
-
-# cell_library CELL CONFIGURED TREE: prints a folder with libmpi.so.
-cell_library() {
-    cached "libmpi-$1" export_library "$2" "$3"
 }
 
 # write_templates REGEX: runs config.status for the headers, and for the other files that match.
@@ -104,6 +100,7 @@ export_headers() {
         [[ ! -f $folder/Makefile ]] || hermetic make -C "$folder" include/event2/event-config.h
     done
 
+    make_variable '$(SUBDIRS)' >subfolders
     make_variable '$(CFLAGS)' >cflags
     flags=$(make_variable '$(DEFAULT_INCLUDES) $(CPPFLAGS)')
     for flag in ${flags//-iquote/-I}; do
@@ -113,19 +110,4 @@ export_headers() {
         esac
     done
     find build -type f ! -name '*.h' -delete
-}
-
-# Builds libmpi and what it links, but no plug-ins or manual pages.
-export_library() {
-    local project
-    copy_configured "$1" "$2"
-    cp "$ROOT/ci/precompile" .
-    write_templates '^(opal|orte|ompi)/'
-    for project in opal orte ompi; do
-        [[ -f build/$project/Makefile ]] || continue
-        run_make -C "$project" LIBTOOL="$PWD/precompile $PWD/quick-libtool \$(top_builddir)/libtool" \
-            MANS= "MCA_${project}_FRAMEWORK_COMPONENT_DSO_SUBDIRS="
-    done
-    cp -L build/ompi/.libs/libmpi.so .
-    rm -r src build
 }

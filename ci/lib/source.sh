@@ -110,6 +110,7 @@ list_sources() {
     local unread='docs/.*\.rst|README[^/]*|NEWS|ompi/include/mpi\.h\.in|3rd-party/romio[0-9]*/.*\.[ch]'
     unread+='|(ompi|opal|orte|oshmem|test)/.*(\.([ch]|F90|[1-7]in|rst|md)|/help-[^/]*\.txt|/Makefile\.(am|in|include))'
     local read='opal/include/.*|opal/mca/(hwloc|event|pmix)/[^/]*[0-9]x?/.*|ompi/mca/io/romio[0-9]*/.*\.in'
+    read+='|3rd-party/romio[0-9]*/mpl/include/.*'
     source_files "$1/src" | (cd "$1/src" && xargs -0 sha256sum) >all
     { grep -vE "  \./($unread)$" all && grep -E "  \./($read)$" all; } >configure
 }

@@ -37,7 +37,7 @@ same_abi() {
         tree=$(fixed_tree "${1%%-*}")
         configured=$(configured_cell "$1" "$tree")
         headers=$(cell_headers "$1" "$configured" "$tree")
-        library=$(cell_library "$1" "$configured" "$tree")
+        library=$(cell_library "$1" "$configured" "$tree" "$headers")
         flags=$(cell_flags "$1")
         ln -s "$tree/src" src
         {
