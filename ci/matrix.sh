@@ -49,7 +49,7 @@ declare -A UNUSED_BUNDLES  # bundled libraries that configure would set up even 
 declare -A RUNTIME_FLAGS   # for its runnable installs
 declare -A RELEASE_VARIANT # further flags for RELEASE-VARIANT
 declare -A CXX_SOURCE      # the release whose C++ bindings its fixed -all install borrows
-CROSS_CHECK_CELLS=()       # those that `make cross-check` reads without FULL=1
+MAIN_CELLS=()              # the one that is cross-checked, and whose baseline must have exports
 STOCK_CELLS=()             # those whose unpatched ABI is promised
 UNSUPPORTED_CROSS=()
 
@@ -64,7 +64,7 @@ RUNTIME_FLAGS[4.1.4]="--with-pmix=@PMIX@"
 RELEASE_VARIANT[4.1.4-extras]=--enable-mpi-cxx
 RELEASE_VARIANT[4.1.4-all]="--enable-mpi-cxx --enable-mca-dso"
 VARIANT_CFLAGS[4.1.4-all]="-g -O0" # it is only there to be read
-CROSS_CHECK_CELLS+=(4.1.4-plain)
+MAIN_CELLS+=(4.1.4-plain)
 STOCK_CELLS+=(4.1.4-plain)
 
 RELEASES+=(5.0.7)
@@ -77,7 +77,7 @@ CELL_FLAGS[5.0.7]="--disable-mpi-fortran --enable-mca-dso --without-prrte --disa
 CELL_PMIX[5.0.7]=3rd-party/openpmix
 RUNTIME_FLAGS[5.0.7]="--with-pmix=internal --with-prrte=internal --disable-sphinx"
 CXX_SOURCE[5.0.7]=4.1.4
-CROSS_CHECK_CELLS+=(5.0.7-debug-ulfm-peruse)
+MAIN_CELLS+=(5.0.7-debug-ulfm-peruse)
 STOCK_CELLS+=(5.0.7-plain 5.0.7-ulfm)
 # Its configure refuses 32-bit targets.
 UNSUPPORTED_CROSS+=(5.0.7-i686)

@@ -15,10 +15,15 @@ cell_library() {
 # plan_library CONFIGURED MAKEFILES-HASH SUBFOLDERS TREE: runs make with a libtool that only notes its
 # arguments. What it learns holds after any edit to a source or a header.
 plan_library() {
-    local folder folders=${3%% . *}
+    local folder folders=${3%% . *} makefiles=Makefile
     local make=(hermetic make -s --eval '%.la: ;' MANS= LIBTOOL=">>$PWD/calls printf '%s\\n' '' \$(CURDIR)")
     copy_configured "$1" "$4"
-    write_templates "^ompi/(include/.*|(${folders// /|})/?(profile/)?)?Makefile\$|^ompi/.*\.h(:|\$)"
+    # The folders under a framework are its components, which are listed apart if libmpi holds them.
+    for folder in $folders; do
+        [[ $folder == mca/* && $folder != mca/*/* ]] || folder="${folder%/}(/.*)?"
+        makefiles+="|$folder/Makefile"
+    done
+    write_templates "^ompi/($makefiles|.*\.h)(:|\$)"
     for folder in $folders; do "${make[@]}" -C "build/ompi/$folder"; done
     "${make[@]}" -C build/ompi libmpi.la
     awk -v root="$PWD" -f "$ROOT/ci/libmpi/plan.awk" calls >sources

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The gate on the real sources. It needs no configure run or library beyond those of `make abi-check`.
+# The gate on the real sources. It needs no configure run beyond those of `make abi-check`.
 
 load helpers
 
@@ -7,13 +7,35 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-@test "gate: a pass gives each cell's headroom, says where exports went unchecked, and repeats without building" {
+without_exports() {
+    report '[.sections[] | select(any(.limits[]; test("^exports were not compared"))) | .target] | unique[]'
+}
+
+@test "gate: a pass gives each cell's headroom, repeats without building, and says where exports went unchecked" {
     run -0 gate check CELLS='4.1.4-plain 4.1.4-debug'
     [ "$(report '.pads[] | select(.pad == "communicator") | "\(.target) \(.used) \(.limit)"' | sort | xargs)" = \
         "4.1.4-debug 440 512 4.1.4-plain 352 512" ]
-    [ "$(report '[.sections[] | select(any(.limits[]; test("^exports were not compared"))) | .target] | unique[]')" = 4.1.4-debug ]
+    [ -z "$(without_exports)" ]
     run -0 gate check CELLS='4.1.4-plain 4.1.4-debug'
     [[ $output != *configure-* && $output != *libmpi-* ]]
+    run -0 gate check CELLS=4.1.4-debug HEADERS_ONLY=1
+    [ "$(without_exports)" = 4.1.4-debug ]
+}
+
+@test "gate: an export that is lost with one mix of options only is found" {
+    add_patch 5.0.7 ompi/mpi/c/send.c 's/^#pragma weak MPI_Send .*/#if OPAL_ENABLE_FT_MPI || !OPAL_ENABLE_DEBUG\n&\n#endif/'
+    run -1 gate check CELLS='5.0.7-debug 5.0.7-debug-ulfm'
+    [ "$(failing symbol-removed '"\(.target) \(.subjects[])"')" = "5.0.7-debug MPI_Send" ]
+}
+
+@test "gate: a baseline with no exports, as 0.1.0 wrote for most cells, passes until accept adds them" {
+    mine=(OMPI_SRC="$(with_library 'tarball 5.0.7')/source.tar.xz" CELLS=5.0.7-plain BASELINES=mine)
+    run -0 gate accept "${mine[@]}" HEADERS_ONLY=1
+    run -0 gate check "${mine[@]}"
+    [[ $output == *"5.0.7-plain: libmpi is left out until"* && $(without_exports) == 5.0.7-plain ]]
+    run -0 gate accept "${mine[@]}"
+    run -0 gate check "${mine[@]}"
+    [ -z "$(without_exports)" ]
 }
 
 @test "gate: the stock baselines show the 44 lost collectives and the C++ callback, and no other lost symbol" {
@@ -29,7 +51,7 @@ setup() {
     add_patch 5.0.7 ompi/include/mpi.h.in 's/^#define MPI_ANY_TAG .*/&\n#define MPI_FRESH 77/'
     run -1 gate check CELLS=5.0.7-debug
     [[ $output == *MPI_FRESH* && $output == *"make abi-accept"* ]]
-    run -0 gate accept CELLS=5.0.7-debug
+    run -0 gate accept CELLS=5.0.7-debug HEADERS_ONLY=1
     run -0 gate check CELLS=5.0.7-debug
     run -1 diff -r "$ROOT/abi-baselines" abi-baselines
     [ "$(grep -c '^[<>]' <<<"$output")" -eq 1 ]
@@ -43,9 +65,10 @@ setup() {
 }
 
 @test "gate: a library that does not compile is no pass, though its headers are in order" {
-    add_patch 4.1.4 opal/datatype/opal_convertor.c '1i #error broken on purpose'
-    run -2 gate check CELLS=4.1.4-plain
-    [[ $output == *"broken on purpose"*"The whole log is"* ]]
+    add_patch 4.1.4 ompi/proc/proc.c '1i #error broken on purpose'
+    run -2 gate check CELLS='4.1.4-plain 4.1.4-debug'
+    [ "$(grep -c 'proc.c:1:.*broken on purpose' <<<"$output")" -eq 1 ]
+    [ "$(grep -c 'The whole log is' <<<"$output")" -eq 2 ]
     [ "$(report .status)" = unchecked ]
 }
 

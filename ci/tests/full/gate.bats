@@ -11,9 +11,12 @@ copy_pristine() {
     cp -a "$(with_library "stock_tree $1")/src" source
 }
 
-@test "gate: libmpi agrees with its baseline in all 12 cells" {
+@test "gate: in all 12 cells, libmpi agrees with its baseline, and is the same in batches and file by file" {
+    run -0 gate check
+    mv output/measured batches
     run -0 gate check FULL=1
     [ "$(grep -l '^part exports' output/measured/*.abi | wc -l)" -eq 12 ]
+    for dump in batches/*.abi; do diff "$dump" "output/measured/${dump##*/}"; done
 }
 
 @test "gate: the stock baselines are those of the unpatched releases" {
@@ -50,7 +53,7 @@ copy_pristine() {
 @test "gate: without its patches, 5.0.7 breaks the v4 promise by 44 collectives and the C++ callback" {
     add_patch 5.0.7 README.md '1s/$/ /'
     : >"$CORE_FIXES/5.0.7/series"
-    run -1 gate check CELLS=5.0.7-plain FULL=1 BINDINGS=0
+    run -1 gate check CELLS=5.0.7-plain
     [ "$(failing symbol-removed '.subjects[]' | wc -w)" -eq 45 ]
 }
 
@@ -59,7 +62,7 @@ copy_pristine() {
     (cd source && ./configure --disable-mpi-fortran --without-prrte --disable-sphinx --disable-io-romio \
         --enable-debug --disable-dependency-tracking >configure.out 2>&1 && rm configure.out)
     touch before
-    run -0 gate check OMPI_SRC=source CELLS=5.0.7-plain FULL=1
+    run -0 gate check OMPI_SRC=source CELLS=5.0.7-plain
     [ "$(report '.pads[] | select(.pad == "communicator") | .used')" -eq 352 ]
     [ -z "$(find source -newer before)" ]
 }

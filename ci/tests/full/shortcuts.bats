@@ -59,11 +59,11 @@ same_abi() {
     done
 }
 
-@test "shortcuts: 4.1.4's libmpi, with precompiled headers and no bundled libraries, is that of a full build" {
+@test "shortcuts: 4.1.4's libmpi, compiled in batches and with no bundled libraries, is that of a full build" {
     same_abi 4.1.4-debug-peruse "$(with_library system_pmix)"
 }
 
-@test "shortcuts: 5.0.7's libmpi, with precompiled headers and a shared PMIx, is that of a full build" {
+@test "shortcuts: 5.0.7's libmpi, compiled in batches and with a shared PMIx, is that of a full build" {
     same_abi 5.0.7-debug-ulfm-peruse internal
 }
 
