@@ -1,6 +1,7 @@
 # Builds and tests abigate. Included by the top Makefile, and run from the top folder.
 
-CFLAGS ?= -O2 -g
+# gcc's vectoriser pairs up the fields of small structs through the stack, which slows the DWARF reader.
+CFLAGS ?= -O2 -g -fno-tree-vectorize
 CHECKER_BUILD ?= build
 CHECKER_VERSION := $(shell cat checker/VERSION)
 CHECKER_PACKAGES := libdw libelf jansson zlib libzstd

@@ -52,7 +52,8 @@ static void advance(struct line *line, const char *to)
 
 static inline bool ends_word(char character)
 {
-    if ((unsigned)((character | 0x20) - 'a') < 26 || character == '_')
+    if ((unsigned)((character | 0x20) - 'a') < 26 || character == '_' ||
+        (unsigned)(character - '0') < 10)
         return false;
     return !character || character == ' ' || (character != '%' && strchr(PUNCTUATION, character));
 }

@@ -81,6 +81,7 @@ int main(int count, char **arguments)
     }
     // A write past the file size limit then fails like one to a full disk, and is cleaned up.
     signal(SIGXFSZ, SIG_IGN);
+    keep_freed_memory();
     enum status status = STATUS_PASS;
     struct error error;
     if (run(count - 1, arguments + 1, &status, &error)) {

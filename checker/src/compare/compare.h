@@ -12,7 +12,8 @@ struct compare_options {
     // If set, only the symbols that it accepts count, and only the types that they reach.
     bool (*uses_symbol)(const void *context, const struct symbol *old_symbol);
     const void *context;
-    // If set, the other exports are passed over as if they had not changed.
+    // If set, the other exports are passed over as if they had not changed, and findings
+    // get no paths.
     const struct name_map *only_exports;
 };
 

@@ -347,6 +347,8 @@ void compare_exports(struct model_pair *models, struct comparison *out)
     }
     coverage_finish(&diff.coverage);
     mangled_index_finish(&diff.mangled);
+    if (models->options->only_exports)
+        diff.differ.placed.count = 0;
     differ_finish(&diff.differ);
     name_map_deinit(&diff.removed_versions);
     map_deinit(&diff.resized_groups);

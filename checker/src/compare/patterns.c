@@ -77,12 +77,20 @@ bool is_surely_reserved(const struct public_patterns *patterns, const char *name
 // Nearly every name lacks all of these, and the globs are slow to find that out.
 static bool has_reserved_stem(const char *name)
 {
-    static const char *const stems[] = {"res", "rsv", "unu", "spa", "pad",
-                                        "fil", "dum", "fut", "exp"};
-    for (; name[0] && name[1]; name++)
-        for (size_t i = 0; i < COUNT_OF(stems); i++)
-            if ((name[0] | 0x20) == stems[i][0] && !strncasecmp(name, stems[i], 3))
+    static const char *const stems['z' + 1][4] = {['d'] = {"dummy"},
+                                                  ['e'] = {"expansion"},
+                                                  ['f'] = {"filler", "future"},
+                                                  ['p'] = {"pad"},
+                                                  ['r'] = {"reserved", "resv", "rsv"},
+                                                  ['s'] = {"spare"},
+                                                  ['u'] = {"unused"}};
+    for (; *name; name++) {
+        size_t letter = (unsigned char)*name | 0x20;
+        for (size_t i = 0; letter < COUNT_OF(stems) && stems[letter][i]; i++)
+            if ((name[1] | 0x20) == stems[letter][i][1] &&
+                !strncasecmp(name, stems[letter][i], strlen(stems[letter][i])))
                 return true;
+    }
     return false;
 }
 
@@ -93,9 +101,10 @@ bool is_reserved_member(const struct public_patterns *patterns, const char *name
         "*_padding",  "_future",      "_future_use", "_future_expansion", "_expansion"};
     if (patterns->reserved_members.count)
         return is_surely_reserved(patterns, name);
-    return has_reserved_stem(name) &&
-           (is_surely_reserved(patterns, name) || goes_on_with_a_word(name) ||
-            same_text(name, "__res") || has_words(doubtful, COUNT_OF(doubtful), name));
+    if (!has_reserved_stem(name))
+        return same_text(name, "__res");
+    return is_surely_reserved(patterns, name) || goes_on_with_a_word(name) ||
+           has_words(doubtful, COUNT_OF(doubtful), name);
 }
 
 static bool matches_qualified(const string_list *globs, const char *name)

@@ -9,8 +9,11 @@ static bool says_it_is_private(const char *name)
 {
     static const char *const globs[] = {"*donotuse*", "*do_not_use*", "*internal_use*",
                                         "*internal_only*"};
-    if (strlen(name) < strlen("donotuse") ||
-        (!strcasestr(name, "use") && !strcasestr(name, "only")))
+    // Each has "no" or "na" in it, which few names do, and the globs are slow to find that out.
+    const char *at = name;
+    while (*at && ((*at | 0x20) != 'n' || ((at[1] | 0x20) != 'o' && (at[1] | 0x20) != 'a')))
+        at++;
+    if (!*at || (!strcasestr(at, "use") && !strcasestr(at, "only")))
         return false;
     for (size_t i = 0; i < COUNT_OF(globs); i++)
         if (fnmatch(globs[i], name, FNM_CASEFOLD) == 0)

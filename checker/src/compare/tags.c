@@ -91,9 +91,11 @@ bool is_derivable(struct differ *differ, const struct type *older)
 
 static bool have_one_template(const char *a, const char *b)
 {
-    struct qualified_name first = name_split(a), second = name_split(b);
     size_t scope = strcspn(a, "<");
-    return a[scope] && !strncmp(a, b, scope + 1) && first.stem_length == second.stem_length &&
+    if (!a[scope] || strncmp(a, b, scope + 1) != 0)
+        return false;
+    struct qualified_name first = name_split(a), second = name_split(b);
+    return first.stem_length == second.stem_length &&
            !strncmp(first.last, second.last, first.stem_length);
 }
 

@@ -1,8 +1,10 @@
 #include "dwarf/conventions.h"
 
 #include <elf.h>
+#include <sys/param.h>
 
 #include "dwarf/sightings.h"
+#include "util/parallel.h"
 
 struct deducer {
     struct part *part;
@@ -283,6 +285,30 @@ static uint32_t symbol_convention(struct deducer *deducer, size_t index)
     return convention | what_is_unseen(deducer, &suspect, &switches, convention);
 }
 
+static bool is_function_symbol(const struct part *part, size_t index)
+{
+    return type_at(&part->table, part->symbols.items[index].type)->kind == TYPE_FUNCTION;
+}
+
+struct symbol_work {
+    struct deducer *deducers; // by worker, for the sake of their tables
+    uint32_t *conventions;    // by symbol
+};
+
+enum { SYMBOLS_A_TASK = 64 };
+
+static bool deduce_for_symbols(void *context, size_t item, unsigned worker, struct error *error)
+{
+    (void)error;
+    const struct symbol_work *work = context;
+    struct deducer *deducer = &work->deducers[worker];
+    size_t end = MIN((item + 1) * SYMBOLS_A_TASK, deducer->part->symbols.count);
+    for (size_t i = item * SYMBOLS_A_TASK; i < end; i++)
+        if (is_function_symbol(deducer->part, i))
+            work->conventions[i] = symbol_convention(deducer, i);
+    return true;
+}
+
 static void set_callback_conventions(struct deducer *deducer)
 {
     struct type_table *table = &deducer->part->table;
@@ -302,32 +328,29 @@ static bool has_calls_or_long_double(const struct type_table *table)
     return false;
 }
 
-static bool is_function_symbol(const struct part *part, size_t index)
-{
-    return type_at(&part->table, part->symbols.items[index].type)->kind == TYPE_FUNCTION;
-}
-
 void deduce_conventions(struct part *part, const struct architecture *architecture,
-                        const struct definitions *definitions)
+                        const struct definitions *definitions, unsigned jobs)
 {
     if (!has_calls_or_long_double(&part->table))
         return;
     part->measured |= MEASURED_PASSING;
     AUTO_FREE uint32_t *reached_with = allocate(part->table.types.count, sizeof *reached_with);
     AUTO_FREE uint32_t *conventions = allocate(part->symbols.count, sizeof *conventions);
-    struct deducer deducer = {part, architecture, definitions, .reached_with = reached_with};
+    AUTO_FREE struct deducer *deducers = allocate(jobs, sizeof *deducers);
+    for (unsigned i = 0; i < jobs; i++)
+        deducers[i] =
+            (struct deducer){part, architecture, definitions, .reached_with = reached_with};
     uint32_t any = 0;
     for (size_t i = 0; i < part->symbols.count; i++)
-        any |= unit_convention(&deducer, i);
+        any |= unit_convention(deducers, i);
     if (any) {
-        spread_conventions(&deducer);
-        rename_long_double(&deducer);
+        spread_conventions(deducers);
+        rename_long_double(deducers);
     }
-    for (size_t i = 0; i < part->symbols.count; i++)
-        if (is_function_symbol(part, i))
-            conventions[i] = symbol_convention(&deducer, i);
+    parallel_for(howmany(part->symbols.count, SYMBOLS_A_TASK), jobs, deduce_for_symbols,
+                 &(struct symbol_work){deducers, conventions}, NULL);
     if (any)
-        set_callback_conventions(&deducer);
+        set_callback_conventions(deducers);
     // Functions that differ only in convention were read as one type.
     for (size_t i = 0; i < part->symbols.count; i++) {
         struct type function = *type_at(&part->table, part->symbols.items[i].type);
@@ -336,7 +359,9 @@ void deduce_conventions(struct part *part, const struct architecture *architectu
             part->symbols.items[i].type = types_add(&part->table, &function);
         }
     }
-    free(deducer.switches.items);
-    name_map_deinit(&deducer.by_producer);
-    map_deinit(&deducer.hides_bits);
+    for (unsigned i = 0; i < jobs; i++) {
+        free(deducers[i].switches.items);
+        name_map_deinit(&deducers[i].by_producer);
+        map_deinit(&deducers[i].hides_bits);
+    }
 }

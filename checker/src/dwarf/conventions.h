@@ -5,4 +5,4 @@
 
 // Once the symbols have their types, and before part_finish. See psabi/convention.h.
 void deduce_conventions(struct part *part, const struct architecture *architecture,
-                        const struct definitions *definitions);
+                        const struct definitions *definitions, unsigned jobs);

@@ -35,19 +35,23 @@ void converter_deinit(struct converter *converter)
 static void push_frame(struct converter *converter, const struct die *die, const char *name,
                        const uint8_t *entry)
 {
-    struct frame frame = {.entry = entry, .first_member = converter->stack.members.count};
     uint32_t origin = origin_flags(converter, die, name);
     struct describing how = {converter->language, converter->request->stop_at_pointers,
                              origin & FLAG_STANDARD};
-    frame.description = describe_entry(die, how, &converter->stack);
-    frame.description.type.flags |= origin;
+    static const struct frame blank;
+    VEC_PUSH(converter->frames, blank);
+    struct frame *frame = &VEC_LAST(converter->frames);
+    frame->entry = entry;
+    frame->first_member = converter->stack.members.count;
+    describe_entry(die, how, &converter->stack, &frame->description);
+    struct type *type = &frame->description.type;
+    type->flags |= origin;
     if (converter->language == LANGUAGE_CXX)
-        name_members(converter, die, name, frame.first_member);
+        name_members(converter, die, name, frame->first_member);
     if (name)
-        frame.description.type.name = name;
-    else if (frame.description.type.kind == TYPE_TYPEDEF)
-        frame.description.type.kind = TYPE_NONE;
-    VEC_PUSH(converter->frames, frame);
+        type->name = name;
+    else if (type->kind == TYPE_TYPEDEF)
+        type->kind = TYPE_NONE;
 }
 
 // Returns the type of an entry that is not in `by_entry`, or NO_TYPE if a frame must first be run.
@@ -127,29 +131,29 @@ static void complete_member(struct type_table *table, struct member *member)
         member->type = NO_TYPE;
 }
 
-static type_id finish_frame(struct converter *converter, const struct frame *frame)
+static type_id finish_frame(struct converter *converter, struct frame *frame)
 {
     struct type_table *table = &converter->table;
-    struct type type = frame->description.type;
-    type.members.count = (uint32_t)(converter->stack.members.count - frame->first_member);
-    if (type.members.count)
-        type.members.items = converter->stack.members.items + frame->first_member;
-    FOR_EACH (member, type.members)
+    struct type *type = &frame->description.type;
+    type->members.count = (uint32_t)(converter->stack.members.count - frame->first_member);
+    if (type->members.count)
+        type->members.items = converter->stack.members.items + frame->first_member;
+    FOR_EACH (member, type->members)
         complete_member(table, member);
-    type.members.count -= type.feature_count;
-    if (type.kind == TYPE_NONE)
-        return type.target;
-    if (type.kind == TYPE_ARRAY)
-        return add_array(table, &type, frame->description.is_string);
-    if (type.kind == TYPE_FUNCTION) {
-        type.target = passed_type(table, type.target, false);
-        FOR_EACH (parameter, type.members)
+    type->members.count -= type->feature_count;
+    if (type->kind == TYPE_NONE)
+        return type->target;
+    if (type->kind == TYPE_ARRAY)
+        return add_array(table, type, frame->description.is_string);
+    if (type->kind == TYPE_FUNCTION) {
+        type->target = passed_type(table, type->target, false);
+        FOR_EACH (parameter, type->members)
             parameter->type = passed_type(table, parameter->type, frame->description.unprototyped);
     }
-    if (is_record(&type) && converter->request->stop_at_pointers)
-        FOR_EACH (member, members_and_features(&type))
+    if (is_record(type) && converter->request->stop_at_pointers)
+        FOR_EACH (member, members_and_features(type))
             queue_if_held_by_value(converter, member->type);
-    return types_add(table, &type);
+    return types_add(table, type);
 }
 
 // Resolves the top frame's references. False if one of them pushed another frame.
@@ -185,7 +189,7 @@ static type_id run_frames(struct converter *converter)
     while (converter->frames.count) {
         if (!advance_frame(converter))
             continue;
-        const struct frame *frame = &VEC_POP(converter->frames);
+        struct frame *frame = &VEC_POP(converter->frames);
         id = converter->fault.cause ? VOID_TYPE : finish_frame(converter, frame);
         converter->stack.members.count = converter->stack.types.count = frame->first_member;
         if (frame->entry)
@@ -290,6 +294,7 @@ void converter_begin(struct converter *converter, const struct unit *unit, struc
     forget_unit(converter);
     converter->unit = unit;
     converter->language = unit->language;
+    source_files_forget_tables(&converter->files);
 
     CLEANUP(file_scope_deinit) struct file_scope entries;
     file_scope_init(&entries, unit, false, &converter->fault);

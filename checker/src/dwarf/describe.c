@@ -34,28 +34,29 @@ static void describe_enumerator(const struct die *die, struct member_stack *stac
     push_member(stack, enumerator, (struct die_ref){0});
 }
 
-static struct type describe_tag(const struct die *die, struct describing how,
-                                struct member_stack *stack)
+static void describe_tag(const struct die *die, struct describing how, struct member_stack *stack,
+                         struct type *type)
 {
-    struct type type = {.kind = named_kind_of(die),
-                        .size = die_number(die, ATTR_BYTE_SIZE),
-                        .declared_alignment = alignment_of(die)};
-    if (die_flag(die, ATTR_DECLARATION))
-        return (struct type){.kind = type.kind, .flags = FLAG_INCOMPLETE};
-    if (how.language == LANGUAGE_CXX && is_record(&type)) {
-        describe_class(die, how, &type, stack);
-        return type;
+    type->kind = named_kind_of(die);
+    if (die_flag(die, ATTR_DECLARATION)) {
+        type->flags = FLAG_INCOMPLETE;
+        return;
+    }
+    type->size = die_number(die, ATTR_BYTE_SIZE);
+    type->declared_alignment = alignment_of(die);
+    if (how.language == LANGUAGE_CXX && is_record(type)) {
+        describe_class(die, how, type, stack);
+        return;
     }
     struct die child;
     FOR_EACH_CHILD (&child, die) {
-        if (type.kind == TYPE_ENUM) {
+        if (type->kind == TYPE_ENUM) {
             if (child.tag == DW_TAG_enumerator)
                 describe_enumerator(&child, stack);
         } else if (child.tag == DW_TAG_member && !die_flag(&child, ATTR_DECLARATION)) {
             describe_member(&child, stack);
         }
     }
-    return type;
 }
 
 static struct member describe_dimension(const struct die *die)
@@ -89,7 +90,7 @@ static void describe_parameter(const struct die *die, struct member_stack *stack
     struct die_ref parameter = inherited_type(die);
     if (!parameter.at)
         fault_set(die->fault, die->ref, "a parameter has no type");
-    push_member(stack, (struct member){.role = ROLE_PARAMETER}, parameter);
+    push_blank_member(stack, parameter)->role = ROLE_PARAMETER;
 }
 
 static bool is_artificial(const struct die *parameter)
@@ -98,16 +99,16 @@ static bool is_artificial(const struct die *parameter)
     return die_find_attribute(parameter, ATTR_ARTIFICIAL, &room);
 }
 
-static struct type describe_function(const struct die *die, struct member_stack *stack)
+static void describe_function(const struct die *die, struct member_stack *stack, struct type *type)
 {
     uint64_t convention = die_number(die, ATTR_CONVENTION);
-    struct type type = {.kind = TYPE_FUNCTION,
-                        .convention = convention > DW_CC_nocall ? (uint8_t)convention : 0};
+    type->kind = TYPE_FUNCTION;
+    type->convention = convention > DW_CC_nocall ? (uint8_t)convention : 0;
     size_t first = stack->members.count;
     struct die child, packed;
     FOR_EACH_CHILD (&child, die) {
         if (child.tag == DW_TAG_unspecified_parameters)
-            type.flags |= FLAG_VARIADIC;
+            type->flags |= FLAG_VARIADIC;
         if (child.tag == DW_TAG_GNU_formal_parameter_pack)
             FOR_EACH_CHILD (&packed, &child)
                 describe_parameter(&packed, stack);
@@ -117,39 +118,39 @@ static struct type describe_function(const struct die *die, struct member_stack 
         bool is_hidden = is_artificial(&child);
         if (is_hidden && stack->members.count > first)
             continue;
-        type.flags |= is_hidden ? FLAG_METHOD : 0;
+        type->flags |= is_hidden ? FLAG_METHOD : 0;
         describe_parameter(&child, stack);
     }
-    return type;
 }
 
-static struct type qualifier(enum type_flag flag)
+static void qualify(struct type *type, enum type_flag flag)
 {
-    return (struct type){.kind = TYPE_QUALIFIED, .flags = flag};
+    type->kind = TYPE_QUALIFIED;
+    type->flags = flag;
 }
 
-struct description describe_entry(const struct die *die, struct describing how,
-                                  struct member_stack *stack)
+void describe_entry(const struct die *die, struct describing how, struct member_stack *stack,
+                    struct description *description)
 {
-    struct description description = {0};
-    if (how.language == LANGUAGE_FORTRAN && describe_fortran(die, &description, stack))
-        return description;
-    struct type *type = &description.type;
+    if (how.language == LANGUAGE_FORTRAN && describe_fortran(die, description, stack))
+        return;
+    struct type *type = &description->type;
     switch (die->tag) {
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
     case DW_TAG_union_type:
     case DW_TAG_enumeration_type:
-        *type = describe_tag(die, how, stack);
-        return description;
+        describe_tag(die, how, stack, type);
+        return;
     case DW_TAG_subprogram:
     case DW_TAG_subroutine_type:
-        *type = describe_function(die, stack);
-        description.target = inherited_type(die);
-        description.unprototyped = how.language == LANGUAGE_C && !die_flag(die, ATTR_PROTOTYPED);
-        return description;
+        describe_function(die, stack, type);
+        description->target = inherited_type(die);
+        description->unprototyped = how.language == LANGUAGE_C && !die_flag(die, ATTR_PROTOTYPED);
+        return;
     case DW_TAG_typedef:
-        *type = (struct type){.kind = TYPE_TYPEDEF, .declared_alignment = alignment_of(die)};
+        type->kind = TYPE_TYPEDEF;
+        type->declared_alignment = alignment_of(die);
         break;
     case DW_TAG_pointer_type:
         type->kind = TYPE_POINTER;
@@ -169,20 +170,19 @@ struct description describe_entry(const struct die *die, struct describing how,
         *type = describe_array(die, stack);
         break;
     case DW_TAG_const_type:
-        *type = qualifier(FLAG_CONST);
+        qualify(type, FLAG_CONST);
         break;
     case DW_TAG_volatile_type:
-        *type = qualifier(FLAG_VOLATILE);
+        qualify(type, FLAG_VOLATILE);
         break;
     case DW_TAG_atomic_type:
-        *type = qualifier(FLAG_ATOMIC);
+        qualify(type, FLAG_ATOMIC);
         break;
     case DW_TAG_restrict_type:
         break;
     default:
         *type = describe_base_type(die);
-        return description;
+        return;
     }
-    description.target = die_reference(die, ATTR_TYPE);
-    return description;
+    description->target = die_reference(die, ATTR_TYPE);
 }

@@ -22,6 +22,6 @@ struct describing {
 };
 
 // A subprogram is described as its function type. Names of tags and typedefs are left to the
-// caller.
-struct description describe_entry(const struct die *die, struct describing how,
-                                  struct member_stack *stack);
+// caller. `description` must be zeroed.
+void describe_entry(const struct die *die, struct describing how, struct member_stack *stack,
+                    struct description *description);

@@ -40,29 +40,30 @@ void describe_member(const struct die *die, struct member_stack *stack)
         fault_set(die->fault, die->ref, "a member's offset is not a constant");
         return;
     }
-    struct member member = {.role = die->tag == DW_TAG_inheritance ? ROLE_BASE : ROLE_FIELD,
-                            .name = die_string(die, ATTR_NAME),
-                            .bit_offset = 8 * offset,
-                            .declared_alignment = alignment_of(die)};
-    if (member.name && !*member.name)
-        member.name = NULL;
+    const char *name = die_string(die, ATTR_NAME);
+    name = name && *name ? name : NULL;
+    // An unnamed bit-field is only padding, and not every compiler lists it.
+    if (!name && die_has(die, ATTR_BIT_SIZE))
+        return;
+    if (!die_has(die, ATTR_TYPE))
+        fault_set(die->fault, die->ref, "a member has no type");
+    struct member *member = push_blank_member(stack, die_reference(die, ATTR_TYPE));
+    member->role = die->tag == DW_TAG_inheritance ? ROLE_BASE : ROLE_FIELD;
+    member->name = name;
+    member->bit_offset = 8 * offset;
+    member->declared_alignment = alignment_of(die);
     if (die_has(die, ATTR_BIT_SIZE)) {
-        // An unnamed bit-field is only padding, and not every compiler lists it.
-        if (!member.name)
-            return;
-        member.bit_size = (uint32_t)die_number(die, ATTR_BIT_SIZE);
-        member.bit_offset += die_number(die, ATTR_DATA_BIT_OFFSET);
+        member->bit_size = (uint32_t)die_number(die, ATTR_BIT_SIZE);
+        member->bit_offset += die_number(die, ATTR_DATA_BIT_OFFSET);
     }
     // Before DWARF 4, bits count from the most significant one of a unit of storage.
     if (die_has(die, ATTR_BIT_OFFSET)) {
         uint64_t from_top = die_number(die, ATTR_BIT_OFFSET);
-        member.bit_offset += die->ref.unit->file->big_endian
-                                 ? from_top
-                                 : 8 * die_number(die, ATTR_BYTE_SIZE) - from_top - member.bit_size;
+        member->bit_offset +=
+            die->ref.unit->file->big_endian
+                ? from_top
+                : 8 * die_number(die, ATTR_BYTE_SIZE) - from_top - member->bit_size;
     }
-    if (!die_has(die, ATTR_TYPE))
-        fault_set(die->fault, die->ref, "a member has no type");
-    push_member(stack, member, die_reference(die, ATTR_TYPE));
 }
 
 uint64_t hash_type_of(const struct die *die)

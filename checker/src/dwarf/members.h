@@ -9,11 +9,19 @@ struct member_stack {
     VEC(struct die_ref) types; // no entry stands for void, or for an enumerator's lack of a type
 };
 
+// The commonest kinds are filled in where they lie: to copy a struct just after its fields were
+// written stalls the processor.
+static inline struct member *push_blank_member(struct member_stack *stack, struct die_ref type)
+{
+    VEC_PUSH(stack->members, (struct member){0});
+    VEC_PUSH(stack->types, type);
+    return &VEC_LAST(stack->members);
+}
+
 static inline void push_member(struct member_stack *stack, struct member member,
                                struct die_ref type)
 {
-    VEC_PUSH(stack->members, member);
-    VEC_PUSH(stack->types, type);
+    *push_blank_member(stack, type) = member;
 }
 
 // Pushes a data member or a base that has a fixed place, unless it is only padding.

@@ -234,7 +234,7 @@ bool dwarf_read(const struct elf_file *file, const struct dwarf_request *request
     if (part->measured & MEASURED_CXX && part->unknown & UNKNOWN_CONVENTION)
         part->unknown |= UNKNOWN_ABSTRACT; // gcc says neither
     link_part(&reading);
-    deduce_conventions(part, &file->architecture, &reading.definitions);
+    deduce_conventions(part, &file->architecture, &reading.definitions, reading.jobs);
     settle_source_classes(&reading);
     return true;
 }

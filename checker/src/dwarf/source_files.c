@@ -16,9 +16,16 @@ void source_files_deinit(struct source_files *files)
 {
     arena_deinit(&files->arena);
     map_deinit(&files->table_numbers);
-    map_deinit(&files->classified);
+    map_deinit(&files->known_numbers);
     free(files->tables.items);
     free(files->files.items);
+    free(files->known.items);
+}
+
+void source_files_forget_tables(struct source_files *files)
+{
+    map_clear(&files->table_numbers);
+    files->tables.count = files->files.count = 0;
 }
 
 static const char *read_text(struct cursor *cursor)
@@ -189,14 +196,13 @@ static struct source_file file_of(struct source_files *files, const struct unit 
     // Every unit lists the same headers again.
     uint64_t key = hash_mix(hash_mix(hash_string(unit->folder), hash_string(file->folder)),
                             hash_string(file->name));
-    uint32_t *twin = map_slot(&files->classified, key);
-    if (*twin) {
-        *file = files->files.items[*twin - 1];
-    } else {
+    uint32_t *twin = map_slot(&files->known_numbers, key);
+    if (!*twin) {
         classify(files, unit, file);
-        *twin = (uint32_t)(table.first + index) + 1;
+        VEC_PUSH(files->known, *file);
+        *twin = (uint32_t)files->known.count;
     }
-    return *file;
+    return *file = files->known.items[*twin - 1];
 }
 
 struct source_file declaring_file_of(struct source_files *files, const struct die *die)

@@ -24,12 +24,14 @@ struct source_files {
 
     struct arena arena;
     struct map table_numbers; // by address
-    struct map classified;    // by folders and name: 1 + an index in `files`
+    struct map known_numbers; // by folders and name: 1 + an index in `known`
     VEC(struct file_range) tables;
-    VEC(struct source_file) files;
+    VEC(struct source_file) files, known;
 };
 
 void source_files_deinit(struct source_files *files);
+// Frees their room for the next unit's. One that is needed again is read again.
+void source_files_forget_tables(struct source_files *files);
 
 // Follows origins and specifications. A table that cannot be read gives ORIGIN_UNKNOWN.
 struct source_file declaring_file_of(struct source_files *files, const struct die *die);

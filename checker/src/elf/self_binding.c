@@ -47,14 +47,28 @@ static void find_in_relocations(const object_list *objects, Elf_Data *data)
             note_reference(objects, (uint64_t)entry.r_addend, false);
 }
 
+enum { OPERAND_MASK = 0xc7, RIP_RELATIVE = 0x05 };
+
+// Whether any of eight bytes could be one.
+static bool has_rip_relative_operand(const uint8_t *code)
+{
+    const uint64_t each_byte = UINT64_MAX / 0xff;
+    uint64_t bytes;
+    memcpy(&bytes, code, sizeof bytes);
+    bytes = (bytes & OPERAND_MASK * each_byte) ^ RIP_RELATIVE * each_byte;
+    return (bytes - each_byte) & ~bytes & 0x80 * each_byte;
+}
+
 // The linker turns a load from the GOT into `lea object(%rip)`. Code that was compiled to bind
 // locally has `mov` to and from the object as well.
 static void find_in_x86_64_code(const object_list *objects, const Elf_Data *data, uint64_t address)
 {
     enum { LEA = 0x8d, STORE = 0x89, LOAD = 0x8b, STORE_CONSTANT = 0xc7 };
-    enum { OPERAND_MASK = 0xc7, RIP_RELATIVE = 0x05, LENGTH = 6 };
+    enum { LENGTH = 6 };
     const uint8_t *code = data->d_buf;
     for (size_t at = 0, size = code ? data->d_size : 0; at + LENGTH <= size; at++) {
+        while (at + LENGTH + sizeof(uint64_t) < size && !has_rip_relative_operand(code + at + 1))
+            at += sizeof(uint64_t);
         uint8_t opcode = code[at];
         if ((code[at + 1] & OPERAND_MASK) != RIP_RELATIVE ||
             (opcode != LEA && opcode != STORE && opcode != LOAD && opcode != STORE_CONSTANT))

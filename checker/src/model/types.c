@@ -88,12 +88,29 @@ static struct type own_copy(struct type_table *table, const struct type *type, u
     return copy;
 }
 
+// Reads no member's name and no other type, which is where hash_type's time goes.
+static uint64_t quick_key(const struct type *type)
+{
+    uint64_t key = hash_mix(hash_string(type->name), type->kind | (uint64_t)type->flags << 8);
+    key = hash_mix(key, key_of_pair(type->target, type->variant) + type->length);
+    FOR_EACH (member, type->members)
+        key = hash_mix(key, member->type);
+    return key;
+}
+
+// Nearly every type has been seen in an earlier unit. The first to have a quick key is under that
+// key, and the rest are under their hashes.
 static type_id add_unless_present(struct type_table *table, const struct type *type)
 {
-    uint64_t hash = hash_type(table, type), key = hash;
-    for (type_id id; (id = map_get(&table->by_hash, key)); key++)
-        if (same_type(type_at(table, id), type))
-            return id;
+    uint64_t key = quick_key(type);
+    type_id id = map_get(&table->by_hash, key);
+    if (id && same_type(type_at(table, id), type))
+        return id;
+    uint64_t hash = hash_type(table, type);
+    if (id)
+        for (key = hash; (id = map_get(&table->by_hash, key)); key++)
+            if (same_type(type_at(table, id), type))
+                return id;
     struct type copy = own_copy(table, type, hash);
     VEC_PUSH(table->types, copy);
     return *map_slot(&table->by_hash, key) = (type_id)table->types.count - 1;

@@ -1,5 +1,6 @@
 #include "util/memory.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,14 @@ static void *checked(void *block, size_t size)
         madvise((char *)block - offset, offset + size, MADV_HUGEPAGE);
     }
     return block;
+}
+
+// Each page that goes back to the kernel costs another fault when the next table needs it.
+void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_SIZE);
+    mallopt(M_TOP_PAD, LARGE_BLOCK_SIZE);
+    mallopt(M_TRIM_THRESHOLD, 8 * LARGE_BLOCK_SIZE);
 }
 
 void *allocate(size_t count, size_t size)

@@ -24,10 +24,18 @@ bool ends_with(const char *text, const char *suffix)
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+// Most globs differ from the text before their first wildcard, which fnmatch is slow to find.
+static bool starts_alike(const char *glob, const char *text)
+{
+    while (*glob && *glob == *text && *glob != '[' && *glob != '\\' && *glob != '*')
+        glob++, text++;
+    return *glob == *text || *glob == '*' || *glob == '?' || *glob == '[' || *glob == '\\';
+}
+
 bool matches_any(const string_list *globs, const char *text)
 {
     FOR_EACH (glob, *globs)
-        if ((**glob == *text || !isalnum((unsigned char)**glob)) && fnmatch(*glob, text, 0) == 0)
+        if (starts_alike(*glob, text) && fnmatch(*glob, text, 0) == 0)
             return true;
     return false;
 }
