@@ -317,7 +317,10 @@ static void report_additions(struct export_diff *diff)
             !is_dispensable(&diff->differ.newer, symbol) &&
             is_public(diff, diff->models->newer, symbol) &&
             (judged || !part_find_symbol(older, symbol->name)))
-            report_symbol(diff, RULE_SYMBOL_ADDED, symbol, NULL, plain_kind(symbol));
+            report_symbol(diff,
+                          changes_allocation(&diff->differ, symbol) ? RULE_ALLOCATOR_ADDED
+                                                                    : RULE_SYMBOL_ADDED,
+                          symbol, NULL, plain_kind(symbol));
     }
     FOR_EACH (version, newer->versions)
         if (!defines_version(older, *version) && !is_private_version(*version))

@@ -170,6 +170,20 @@ bool goes_unreported(struct mangled_index *index, const struct symbol *older)
     return older->coverage == COVERAGE_TYPED && name_map_get(&index->by_target, target);
 }
 
+bool changes_allocation(const struct differ *differ, const struct symbol *added)
+{
+    if (!is_class_allocator(added->name))
+        return false;
+    struct type_range classes =
+        part_find_types(differ->older.part, symbol_owner(differ->arena, added->name));
+    FOR_EACH (id, classes) {
+        const struct type *class = type_at(differ->older.table, *id);
+        if (is_complete_record(class) && !(class->flags & FLAG_IN_SOURCE))
+            return true;
+    }
+    return false;
+}
+
 const struct symbol *find_lookalike(struct mangled_index *index, const struct symbol *older)
 {
     struct differ *differ = index->differ;

@@ -32,3 +32,6 @@ bool stops_being_shared(const struct differ *differ, const struct symbol *older)
 // The cause of a removal, given what find_lookalike found.
 const char *describe_lookalike(struct arena *arena, const struct symbol *older,
                                const struct symbol *newer);
+
+// Whether a new export is the operator new or delete of a class that old programs know.
+bool changes_allocation(const struct differ *differ, const struct symbol *added);

@@ -12,9 +12,8 @@ static void ask_bound(struct probe *probe, const token_list *tokens, const struc
         length.start++;
     if (!shape_of(tokens, length, false).may_be_integer)
         return;
-    AUTO_VEC text_buffer text = {0};
-    tokens_spell(tokens, length, &text);
-    probe_add_value(probe, ASK_BOUND, function, arena_printf(&probe->arena, "(%s)", text.items));
+    const char *text = tokens_text(&probe->arena, tokens, length);
+    probe_add_value(probe, ASK_BOUND, function, arena_printf(&probe->arena, "(%s)", text));
     VEC_LAST(probe->items).parameter = parameter;
 }
 

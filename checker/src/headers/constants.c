@@ -19,13 +19,6 @@ static bool is_ignored(const struct constant_search *search, const char *name)
                                matches_any(search->ignored, name_split(name).last));
 }
 
-static const char *spelled(struct probe *probe, const token_list *tokens, struct token_range range)
-{
-    AUTO_VEC text_buffer text = {0};
-    tokens_spell(tokens, range, &text);
-    return text_take(&text, &probe->arena);
-}
-
 // A raw string that spans lines would shift the lines by which errors are told apart.
 static size_t ask_data(struct constant_search *search, const char *type, const char *value)
 {
@@ -62,7 +55,7 @@ static void ask_macro(struct constant_search *search, const struct name *macro,
         (range.end == range.start + 1 && tokens->items[range.start].name == macro))
         return;
     struct candidate candidate = {.name = macro->text, .macro = macro};
-    const char *expression = spelled(probe, tokens, range);
+    const char *expression = tokens_text(&probe->arena, tokens, range);
     if (shape.may_be_integer)
         candidate.integer_item =
             1 + probe_add_value(probe, ASK_CONSTANT, macro,
@@ -109,7 +102,7 @@ static void ask_static(struct constant_search *search, const struct name *name)
         return;
     struct candidate candidate = variable_named(search, name->text, name->value);
     const char *type = arena_printf(&probe->arena, "__typeof__(%s)", name->text);
-    const char *value = spelled(probe, tokens, name->value);
+    const char *value = tokens_text(&probe->arena, tokens, name->value);
     if (shape.may_be_integer && name->value_is_plain)
         candidate.integer_item =
             1 + probe_add_value(probe, ASK_CONSTANT, name,
@@ -121,21 +114,27 @@ static void ask_static(struct constant_search *search, const struct name *name)
     VEC_PUSH(search->candidates, candidate);
 }
 
+static bool has_constant_value(const struct entity *variable, struct shape shape)
+{
+    return variable->is_const && variable->value.end && shape.is_code;
+}
+
 void ask_cxx_variable(struct constant_search *search, const struct entity *variable,
                       const char *name)
 {
     const token_list *tokens = &search->source->tokens;
     struct shape shape = shape_of(tokens, variable->value, true);
-    if (!variable->is_const || !variable->value.end || !shape.is_code || is_ignored(search, name))
+    if (!has_constant_value(variable, shape) || is_ignored(search, name))
         return;
     struct candidate candidate = variable_named(search, name, variable->value);
     // Before C++17, a class's array has no address until the library defines it.
-    const char *expression = shape.is_string ? spelled(search->probe, tokens, variable->value)
-                                             : arena_printf(&search->probe->arena, "::%s", name);
+    const char *expression = shape.is_string
+                                 ? tokens_text(&search->probe->arena, tokens, variable->value)
+                                 : arena_printf(&search->probe->arena, "::%s", name);
     if (!shape.is_string && is_mark(&tokens->items[variable->name_at + 1], "["))
         candidate.data_item =
             ask_data(search, arena_printf(&search->probe->arena, "__typeof__(%s)", expression),
-                     spelled(search->probe, tokens, variable->value));
+                     tokens_text(&search->probe->arena, tokens, variable->value));
     else
         candidate.data_item = ask_expression(search, expression, shape.is_string);
     VEC_PUSH(search->candidates, candidate);
@@ -147,7 +146,7 @@ static void ask_variable_template(struct constant_search *search, const struct e
     struct probe *probe = search->probe;
     const token_list *tokens = &search->source->tokens;
     struct shape shape = shape_of(tokens, variable->value, true);
-    if (!variable->is_const || !variable->value.end || !shape.is_code)
+    if (!has_constant_value(variable, shape))
         return;
     const struct token *after_name = &tokens->items[variable->name_at + 1],
                        *value = &tokens->items[variable->value.start];
@@ -157,8 +156,8 @@ static void ask_variable_template(struct constant_search *search, const struct e
                        : "<>";
     struct candidate candidate = variable_named(
         search, arena_printf(&probe->arena, "%s%s", variable->name, arguments), variable->value);
-    candidate.data_item =
-        ask_expression(search, spelled(probe, tokens, variable->value), shape.is_string);
+    candidate.data_item = ask_expression(
+        search, tokens_text(&probe->arena, tokens, variable->value), shape.is_string);
     VEC_PUSH(search->candidates, candidate);
 }
 

@@ -222,6 +222,13 @@ void tokens_spell(const token_list *tokens, struct token_range range, text_buffe
     }
 }
 
+const char *tokens_text(struct arena *arena, const token_list *tokens, struct token_range range)
+{
+    AUTO_VEC text_buffer text = {0};
+    tokens_spell(tokens, range, &text);
+    return text_take(&text, arena);
+}
+
 size_t token_after(const token_list *tokens, size_t at)
 {
     size_t last = tokens->items[at].partner ? tokens->items[at].partner : at;

@@ -109,6 +109,7 @@ char *tokens_add_line(token_list *tokens, struct name_table *names, char *line,
 void tokens_finish(token_list *tokens);
 // Appends the tokens as one line.
 void tokens_spell(const token_list *tokens, struct token_range range, text_buffer *out);
+const char *tokens_text(struct arena *arena, const token_list *tokens, struct token_range range);
 
 static inline bool is_mark(const struct token *token, const char *marks)
 {

@@ -1,5 +1,6 @@
 #include "model/mangling.h"
 
+#include <fnmatch.h>
 #include <libiberty/demangle.h>
 
 enum mangled_kind mangled_kind_of(const char *symbol)
@@ -52,4 +53,17 @@ bool is_constructor_or_destructor(const char *symbol)
 bool is_complete_constructor(const char *symbol)
 {
     return is_gnu_v3_mangled_ctor(symbol) == gnu_v3_complete_object_ctor;
+}
+
+bool is_class_allocator(const char *symbol)
+{
+    // size_t is `m` or `j`.
+    static const char *const globs[] = {"_ZN*n[wa]E[mj]", "_ZN*d[la]EPv", "_ZN*d[la]EPv[mj]"};
+    for (size_t i = 0; i < COUNT_OF(globs); i++) {
+        if (fnmatch(globs[i], symbol, 0) == 0) {
+            AUTO_FREE char *name = cplus_demangle_v3(symbol, DMGL_ANSI);
+            return name && strstr(name, "::operator ");
+        }
+    }
+    return false;
 }

@@ -35,3 +35,5 @@ const char *symbol_owner(struct arena *arena, const char *symbol);
 bool is_constructor_or_destructor(const char *symbol);
 // The variant that builds a whole object, and not the base of another.
 bool is_complete_constructor(const char *symbol);
+// A class's own operator new or delete, but not a placement form, which must be asked for.
+bool is_class_allocator(const char *symbol);
