@@ -312,6 +312,25 @@ static void compare_replacement(struct upgrade *upgrade, const struct replacemen
     add_felt_changes(set, &uses, comparison);
 }
 
+static void note_libraries_without_past(const struct upgrade *upgrade,
+                                        const struct process_image *image,
+                                        const replacement_list *replacements,
+                                        struct comparison *comparison)
+{
+    FOR_EACH (name, image->program->needed) {
+        const struct dependency *needed = image_dependency(image, *name);
+        bool has_past = !needed || !is_given(needed);
+        FOR_EACH (replacement, *replacements)
+            has_past |= replacement->provider == needed;
+        FOR_EACH (older, upgrade->older.libraries)
+            has_past |= same_text(older->name, *name);
+        if (!has_past)
+            VEC_PUSH(comparison->limits,
+                     arena_printf(&comparison->arena,
+                                  "the types of %s were not compared: --old does not have it", *name));
+    }
+}
+
 const char *upgrade_check(struct upgrade *upgrade, const struct process_image *image,
                           struct comparison *comparison)
 {
@@ -335,6 +354,7 @@ const char *upgrade_check(struct upgrade *upgrade, const struct process_image *i
         compare_replacement(upgrade, replacement, comparison);
         free(replacement->imports.items);
     }
+    note_libraries_without_past(upgrade, image, &replacements, comparison);
     return replacements.count ? replacements.items[0].provider->path : NULL;
 }
 

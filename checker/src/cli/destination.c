@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "input/kind.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/used_files.h"
@@ -52,11 +53,18 @@ bool same_destination(const char *a, const char *b)
 
 bool destination_check(const char *path, struct error *error)
 {
-    return is_standard_output(path) || !was_used(path) ||
-           FAIL(error,
-                "%s is an input or a record of this run, and would be lost; write to "
-                "another file",
-                path);
+    if (is_standard_output(path))
+        return true;
+    if (was_used(path))
+        return FAIL(error,
+                    "%s is an input or a record of this run, and would be lost; write to "
+                    "another file",
+                    path);
+    // As after `dump -o libx.so --header x.h`, where the output's name was forgotten.
+    if (!is_stream(path) && (is_binary(path) || input_kind_of(path) == INPUT_PACKAGE))
+        return FAIL(error, "%s is a binary or a package, and would be lost; write to another file",
+                    path);
+    return true;
 }
 
 static bool write_stream(const char *path, const text_buffer *text)

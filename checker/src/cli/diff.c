@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/scan_users.h"
 #include "input/moved.h"
+#include "input/unresolved.h"
 #include "policy/judge.h"
 
 // The other side comes first, since its soname says which library of a package is meant.
@@ -52,6 +53,9 @@ static bool diff_files(const struct options *options, const struct compare_optio
     section->new_library = is_library[1] ? section->new_name : NULL;
     section->old_model = models[0];
     section->new_model = models[1];
+    note_unresolved_imports((struct located_library){inputs[0].path, NULL},
+                            (struct located_library){inputs[1].path, neighbours},
+                            &section->comparison);
     compare_models(models[0], models[1], how, &section->comparison);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "elf/sonames.h"
 #include "input/moved.h"
 #include "input/pairing.h"
+#include "input/unresolved.h"
 #include "policy/versioning.h"
 #include "util/path.h"
 
@@ -46,6 +47,21 @@ static bool read_headers(struct folder_diff *diff, const char *first_header, str
     return input_load_pair(inputs, models, error);
 }
 
+// The headers of another machine's package would give this one's sizes and constants.
+static bool suit_a_library(const struct folder_diff *diff, struct error *error)
+{
+    const struct release *release = &diff->sides[NEW].release;
+    const struct model *declared = diff->declared[NEW];
+    FOR_EACH (library, release->libraries)
+        if (!declared || library->is_static ||
+            library->architecture.machine == declared->architecture.machine)
+            return true;
+    struct arena *arena = &diff->result->arena;
+    return FAIL(error, "%s is for %s, and the compiler for %s; set CC", diff->sides[NEW].name,
+                architecture_name(arena, &release->libraries.items[0].architecture),
+                architecture_name(arena, &declared->architecture));
+}
+
 // Nobody asked for them, so if they cannot be used, the comparison is that of bare libraries.
 static void read_shipped_headers(struct folder_diff *diff)
 {
@@ -55,7 +71,8 @@ static void read_shipped_headers(struct folder_diff *diff)
     struct error error;
     diff->headers_were_found = release_input_use_all_headers(&sides[OLD], &error) &&
                                release_input_use_all_headers(&sides[NEW], &error) &&
-                               read_headers(diff, "headers", &error);
+                               read_headers(diff, "headers", &error) &&
+                               suit_a_library(diff, &error);
     if (diff->headers_were_found)
         return;
     diff->header_limit = arena_printf(&diff->result->arena,
@@ -164,6 +181,40 @@ static struct section *add_section(struct result *result, const struct release_l
     return section;
 }
 
+static bool installs(const struct release *release, const char *name)
+{
+    FOR_EACH (library, release->libraries)
+        if (same_text(library->soname, name) || is_linked_as(library, name))
+            return true;
+    return false;
+}
+
+// The loader goes by a file's name, whatever soname it finds there.
+static void compare_links(const struct folder_diff *diff, const struct release_library *pair[SIDES],
+                          struct model *newer, struct comparison *out)
+{
+    const char *soname = pair[OLD]->soname;
+    if (!soname || pair[OLD]->is_baseline || pair[NEW]->is_baseline)
+        return;
+    if (!same_text(soname, pair[NEW]->soname) && is_linked_as(pair[NEW], soname)) {
+        VEC_PUSH(out->limits,
+                 arena_printf(&out->arena, "it is now %s, to which old programs get through a link",
+                              library_name(pair[NEW])));
+        newer->exports.soname = types_intern(&newer->exports.table, soname);
+    } else if (same_text(soname, pair[NEW]->soname) && is_linked_as(pair[OLD], soname) &&
+               !is_linked_as(pair[NEW], soname)) {
+        VEC_PUSH(out->limits,
+                 arena_printf(&out->arena, "no file is called %s any more, until ldconfig links it",
+                              soname));
+    }
+    AUTO_VEC string_list earlier = {0};
+    list_earlier_sonames(pair[OLD], &out->arena, &earlier);
+    FOR_EACH (name, earlier)
+        if (!installs(&diff->sides[NEW].release, *name))
+            finding_add(out, RULE_LIBRARY_REMOVED, *name, *name, NULL)->cause =
+                arena_printf(&out->arena, "it was a link to %s", soname);
+}
+
 static void compare_pair(struct folder_diff *diff, const struct release_library *older,
                          const struct release_library *newer)
 {
@@ -193,6 +244,12 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
     diff->headers_were_compared |= described;
     section->old_model = models[OLD];
     section->new_model = models[NEW];
+    if (!newer->is_plugin)
+        note_unresolved_imports(
+            (struct located_library){older->path, &diff->sides[OLD].release.library_paths},
+            (struct located_library){newer->path, &diff->sides[NEW].release.library_paths},
+            comparison);
+    compare_links(diff, pair, models[NEW], comparison);
     compare_models(models[OLD], models[NEW], diff->compare, comparison);
     for (size_t i = 0; i < SIDES; i++)
         if (diff->sides[i].release.is_unpacked && models[i]->exports.units_missing)
@@ -203,7 +260,7 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
             finding->subjects.items[0] = section->target;
     section->new_library = newer->is_baseline ? NULL : section->new_name;
     section->advice = versioning_advice(&result->arena, path_name(older->place), older->soname,
-                                        newer->soname, comparison);
+                                        models[NEW]->exports.soname, comparison);
 }
 
 // A library that the other folder lacks may be the damaged file there, whose name is unknown.

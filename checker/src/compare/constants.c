@@ -1,5 +1,7 @@
 #include "compare/constants.h"
 
+#include <ctype.h>
+
 #include "compare/constants_at_end.h"
 #include "compare/values.h"
 #include "model/constant_names.h"
@@ -83,6 +85,38 @@ static bool is_unchanged(struct constant_diff *diff, const struct constant *olde
            (!diff->both_measured && (same_low_bits(older, newer) || same_low_bits(newer, older)));
 }
 
+// As `(-EBUSY)` or `_IOR('x', 1, int)` is, in a header that leaves the #include to its user. What
+// has a brace, a string or any of the library's own code in it may be an initialiser or a call.
+static bool is_unevaluated_value(struct differ *differ, struct side *side,
+                                 const struct constant *macro)
+{
+    const char *text = macro->text;
+    if (macro->kind != CONSTANT_MACRO || has_lower_case(macro->name) || strpbrk(text, "{;\"$=.[") ||
+        starts_with(text, "()"))
+        return false;
+    bool computes = strpbrk(text, "-|");
+    for (size_t length; *text; text += length ? length : 1) {
+        length = strspn(text, WORD_CHARACTERS);
+        computes |= isdigit((unsigned char)*text) != 0;
+        const struct constant word = {arena_substring(differ->arena, text, length),
+                                      .kind = CONSTANT_MACRO};
+        const struct constant *own = length ? find_counterpart(differ, side, &word) : NULL;
+        if (own && !is_value(own))
+            return false;
+    }
+    return computes;
+}
+
+static bool differ_beyond_brackets(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "() ");
+        b += strspn(b, "() ");
+        if (*a != *b || !*a)
+            return *a != *b;
+    }
+}
+
 static enum rule_id rule_for(struct differ *differ, const struct constant *older,
                              const struct constant *newer)
 {
@@ -95,6 +129,10 @@ static enum rule_id rule_for(struct differ *differ, const struct constant *older
     bool was_extended = older->kind == CONSTANT_OBJECT && newer->kind == CONSTANT_OBJECT &&
                         !strncmp(older->text, newer->text, strlen(older->text) - strlen("}"));
     if (is_value(older) && is_value(newer) && !was_extended)
+        return RULE_CONSTANT_VALUE_CHANGED;
+    if (is_unevaluated_value(differ, &differ->older, older) &&
+        is_unevaluated_value(differ, &differ->newer, newer) &&
+        differ_beyond_brackets(older->text, newer->text))
         return RULE_CONSTANT_VALUE_CHANGED;
     return older->kind == CONSTANT_INLINE ? RULE_INLINE_FUNCTION_CHANGED : RULE_MACRO_CHANGED;
 }

@@ -1,5 +1,6 @@
 #include "compare/tags.h"
 
+#include "compare/values.h"
 #include "model/classes.h"
 #include "model/mangling.h"
 #include "model/spelling.h"
@@ -156,14 +157,19 @@ static bool lacks_a_value(const struct type *type, const struct type *wanted)
     return false;
 }
 
-// As A::ok and B::ok may.
+// As A::ok and B::ok may, or A_OK and B_OK.
 static bool renumbers_a_namesake(const struct type *older, const struct type *newer)
 {
+    size_t old_prefix = shared_prefix(older), new_prefix = shared_prefix(newer);
     CLEANUP(name_map_deinit) struct name_map numbers = {0};
-    for (uint32_t i = 0; i < newer->members.count; i++)
-        name_map_entry(&numbers, name_split(newer->members.items[i].name).last)->value = i + 1;
+    for (uint32_t i = 0; i < newer->members.count; i++) {
+        const char *name = newer->members.items[i].name;
+        name_map_entry(&numbers, name_split(name).last)->value = i + 1;
+        name_map_entry(&numbers, name + new_prefix)->value = i + 1;
+    }
     FOR_EACH (enumerator, older->members) {
         uint32_t number = name_map_get(&numbers, name_split(enumerator->name).last);
+        number = number ? number : name_map_get(&numbers, enumerator->name + old_prefix);
         if (number && newer->members.items[number - 1].value != enumerator->value)
             return true;
     }

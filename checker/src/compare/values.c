@@ -57,11 +57,24 @@ static bool is_ignored(const struct differ *differ, const char *name)
     return is_ignored_constant(differ->patterns, name);
 }
 
+size_t shared_prefix(const struct type *enumeration)
+{
+    const char *first = enumeration->members.count ? enumeration->members.items[0].name : "";
+    size_t length = strlen(first);
+    FOR_EACH (enumerator, enumeration->members)
+        while (length &&
+               (!strchr("_:", first[length - 1]) || strncmp(first, enumerator->name, length) != 0))
+            length--;
+    return length;
+}
+
 struct enum_diff {
     struct differ *differ;
     uint32_t pair;
     const struct type *older, *newer;
     struct name_map old_by_name, new_by_name; // 1 + an index
+    struct name_map added_by_short_name;      // the same; without the shared prefix
+    size_t old_prefix;
     struct map new_by_value;       // the same; an added name wins over one that was there
     bool *is_explained;            // by new index: needs no finding as an addition
     bool *old_counts, *new_counts; // by index: the value follows from those before it
@@ -109,6 +122,8 @@ static void index_enums(struct enum_diff *diff)
     FOR_EACH (older, diff->older->members)
         name_map_entry(&diff->old_by_name, older->name)->value = 1;
     diff->first_addition = UINT32_MAX;
+    diff->old_prefix = shared_prefix(diff->older);
+    size_t new_prefix = shared_prefix(diff->newer);
     for (uint32_t i = 0; i < diff->newer->members.count; i++) {
         const struct member *newer = &diff->newer->members.items[i];
         bool added = !name_map_get(&diff->old_by_name, newer->name);
@@ -116,6 +131,8 @@ static void index_enums(struct enum_diff *diff)
         uint32_t *by_value = map_slot(&diff->new_by_value, newer->value);
         if (added || !*by_value)
             *by_value = i + 1;
+        if (added)
+            name_map_entry(&diff->added_by_short_name, newer->name + new_prefix)->value = i + 1;
         if (added && i < diff->first_addition)
             diff->first_addition = i;
     }
@@ -228,6 +245,21 @@ static void extend_run(struct enum_diff *diff, struct constant older, struct con
              arena_printf(differ->arena, "%s = %s", newer.name, spell_value(differ, newer)));
 }
 
+// X_RED became X_COLOR_RED, and not whatever now has its value.
+static bool report_renumbered(struct enum_diff *diff, const struct member *older)
+{
+    struct differ *differ = diff->differ;
+    uint32_t number = name_map_get(&diff->added_by_short_name, older->name + diff->old_prefix);
+    const struct member *heir = number ? &diff->newer->members.items[number - 1] : NULL;
+    if (!heir || same_value(value_of(older), value_of(heir)) || is_end_marker(diff, older))
+        return false;
+    diff->is_explained[number - 1] = true;
+    report_named(differ, diff->pair, RULE_ENUMERATOR_VALUE_CHANGED, older->name,
+                 spell_value(differ, value_of(older)), spell_value(differ, value_of(heir)))
+        ->cause = arena_printf(differ->arena, "it is now called %s", heir->name);
+    return true;
+}
+
 static void report_missing(struct enum_diff *diff, const struct member *older)
 {
     struct differ *differ = diff->differ;
@@ -279,7 +311,7 @@ static void compare_enumerator(struct enum_diff *diff, const struct member *olde
     uint32_t number = name_map_get(&diff->new_by_name, older->name);
     const struct constant *elsewhere = number ? NULL : find_value(&differ->newer, older->name);
     if (!number && !elsewhere) {
-        if (!is_ignored(differ, older->name))
+        if (!is_ignored(differ, older->name) && !report_renumbered(diff, older))
             report_missing(diff, older);
         return;
     }
@@ -329,6 +361,7 @@ void compare_enumerators(struct differ *differ, uint32_t pair, const struct type
     }
     name_map_deinit(&diff.old_by_name);
     name_map_deinit(&diff.new_by_name);
+    name_map_deinit(&diff.added_by_short_name);
     map_deinit(&diff.new_by_value);
     constant_names_deinit(&diff.names);
     free(diff.old_counts);

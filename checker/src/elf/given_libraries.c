@@ -113,6 +113,8 @@ static bool choose_given(struct loader *loader, const struct process_image *imag
     FOR_EACH (index, *candidates_for(loader, dependency->name)) {
         const struct given_library *given = &loader->given.items[*index];
         enum likeness like = likeness(given, dependency->name);
+        if (like == SAME_STEM && given->file == found)
+            like = SAME_FILE_NAME; // through a link of the old name
         bool fits = same_architecture(&given->file->architecture, &image->program->architecture);
         if ((loader->takes_any_program && (!fits || like == NAMELESS)) ||
             (like == NAMELESS && !is_only_nameless_name(dependency->needed_by)) ||

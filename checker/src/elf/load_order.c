@@ -229,3 +229,18 @@ void image_load(struct loader *loader, const struct linkage *program, const char
     map_deinit(&loading.loaded);
     map_deinit(&loading.expanded);
 }
+
+bool image_load_library(struct loader *loader, const char *path, const string_list *neighbours,
+                        struct process_image *image)
+{
+    struct error not_a_library;
+    if (!loader_give(loader, path, &not_a_library))
+        return false;
+    const struct linkage *library = &loader->given.items[0].file->linkage;
+    loader->takes_any_program = true;
+    if (neighbours && (library->needed.count || library->filtees.count))
+        FOR_EACH (neighbour, *neighbours)
+            loader_give(loader, *neighbour, &not_a_library);
+    image_load(loader, library, path, image);
+    return true;
+}

@@ -4,6 +4,7 @@
 
 #include "headers/class_code.h"
 #include "headers/overloads.h"
+#include "headers/words.h"
 
 enum fact {
     IS_NAMESPACE = 1,
@@ -380,6 +381,17 @@ static void judge_mangled(struct judge *judge, struct symbol *symbol)
         symbol->is_copy = symbol->is_explicit = symbol->is_internal = false;
 }
 
+// A header that does not compile may declare whatever it names.
+static void mark_exports_of_unread_headers(const struct header_set *set, struct part *exports)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    CLEANUP(name_map_deinit) struct name_map words = {0};
+    FOR_EACH (header, set->headers)
+        if (header->state == HEADER_LEFT_OUT && !header->reached)
+            collect_words(header->path, &arena, &words);
+    mark_named_exports(&words, true, exports);
+}
+
 void mark_public_exports(const struct header_source *source, const struct probe *probe,
                          const struct part *headers, struct part *exports)
 {
@@ -394,4 +406,5 @@ void mark_public_exports(const struct header_source *source, const struct probe 
             symbol->forced_public |=
                 name->used_as_symbol || (source->is_cxx && name->in_public_text);
     }
+    mark_exports_of_unread_headers(source->compiler.set, exports);
 }

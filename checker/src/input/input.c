@@ -2,6 +2,7 @@
 
 #include "baseline/baseline.h"
 #include "dwarf/reader.h"
+#include "headers/words.h"
 #include "input/package.h"
 #include "util/parallel.h"
 #include "util/path.h"
@@ -87,31 +88,13 @@ static bool adopt_architecture(const struct input *input, struct model *model,
                 architecture_name(&arena, &compiled));
 }
 
-// Operators have no word, and go by their scopes.
-static bool names_every_scope(struct arena *arena, const struct name_map *words, const char *symbol)
-{
-    const char *name = demangle_without_parameters(arena, symbol);
-    for (; name && *name; name = name_scope(arena, name)) {
-        struct qualified_name split = name_split(name);
-        const char *stem = arena_substring(arena, split.last, split.stem_length);
-        if (!name_map_get(words, stem + (*stem == '~')) && !starts_with(stem, "operator"))
-            return false;
-    }
-    return name;
-}
-
 // Headers say nothing of Fortran, nor of C++ if they were read as C.
-static void mark_named_exports(const struct name_map *words, struct model *model)
+static void mark_undeclared_exports(const struct name_map *words, struct model *model)
 {
-    CLEANUP(arena_deinit) struct arena arena = {0};
-    FOR_EACH (symbol, model->exports.symbols) {
-        enum language language = symbol_language(symbol->name);
-        symbol->forced_public |=
-            name_map_get(words, symbol->name) || language == LANGUAGE_FORTRAN ||
-            symbol->language == LANGUAGE_FORTRAN ||
-            (language == LANGUAGE_CXX && !(model->headers.measured & MEASURED_CXX) &&
-             !symbol->is_internal && names_every_scope(&arena, words, symbol->name));
-    }
+    mark_named_exports(words, !(model->headers.measured & MEASURED_CXX), &model->exports);
+    FOR_EACH (symbol, model->exports.symbols)
+        symbol->forced_public |= symbol_language(symbol->name) == LANGUAGE_FORTRAN ||
+                                 symbol->language == LANGUAGE_FORTRAN;
 }
 
 static bool read_public_headers(const struct input *input, struct model *model, struct error *error)
@@ -212,7 +195,7 @@ static bool load(const struct input *input, struct model *model, struct error *e
     if (input->headers.count && !read_public_headers(input, model, error))
         return false;
     if (input->public_names)
-        mark_named_exports(input->public_names, model);
+        mark_undeclared_exports(input->public_names, model);
     return !input->layout_headers.count || read_layout_headers(input, model, error);
 }
 

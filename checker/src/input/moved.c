@@ -175,23 +175,12 @@ static bool borrow_from_scope(struct search *search, struct error *error)
            FAIL_IN(error, "%s", search->input->path);
 }
 
-// A neighbour that cannot be read is reported where it is compared.
 static bool find_symbols(struct search *search, const string_list *neighbours, struct error *error)
 {
     const char *path = search->input->path;
-    struct error not_a_library;
-    if (!path || input_kind_of(path) != INPUT_ELF ||
-        !loader_give(&search->loader, path, &not_a_library))
-        return true;
-    const struct linkage *library = &search->loader.given.items[0].file->linkage;
-    if (!library->needed.count && !library->filtees.count)
-        return true;
-    search->loader.takes_any_program = true;
-    if (neighbours)
-        FOR_EACH (neighbour, *neighbours)
-            loader_give(&search->loader, *neighbour, &not_a_library);
-    image_load(&search->loader, library, path, &search->image);
-    return borrow_from_scope(search, error);
+    return !path || input_kind_of(path) != INPUT_ELF ||
+           !image_load_library(&search->loader, path, neighbours, &search->image) ||
+           borrow_from_scope(search, error);
 }
 
 static bool was_public(const struct input *input, const struct model *older,

@@ -10,6 +10,7 @@ enum match {
     SAME_FILE_NAME,
     OTHER_ARCHITECTURE,
     SONAME_STILL_PROVIDED, // by a library that has a partner already
+    LINKED_AS,
     RENUMBERED,
     REPLACED_IN_PLACE,
     MATCH_COUNT,
@@ -38,6 +39,8 @@ static bool matches(enum match match, const struct release_library *older,
         return same_soname && same_text(path_name(older->place), path_name(newer->place));
     case OTHER_ARCHITECTURE:
         return older->soname && same_soname;
+    case LINKED_AS:
+        return older->soname && same_machine && !newer->is_baseline && is_linked_as(newer, older->soname);
     case RENUMBERED:
         return (older->soname || newer->soname) &&
                same_library_stem(path_name(library_name(older)), path_name(library_name(newer)));
@@ -55,7 +58,7 @@ void pair_libraries(const struct release *older, const struct release *newer,
     for (enum match match = 0; match < MATCH_COUNT; match++) {
         for (size_t i = 0; i < older->libraries.count; i++) {
             for (size_t j = 0; j < newer->libraries.count && !partners[i]; j++) {
-                if ((!taken[j] || match == SONAME_STILL_PROVIDED) &&
+                if ((!taken[j] || match == SONAME_STILL_PROVIDED || match == LINKED_AS) &&
                     matches(match, &older->libraries.items[i], &newer->libraries.items[j])) {
                     partners[i] = &newer->libraries.items[j];
                     taken[j] = true;

@@ -42,12 +42,15 @@ static const char *find_folder(const char *folder, const char *path, const char 
     return NULL;
 }
 
-static void add_folders(char *flags, const char *path, const char *root, struct arena *arena,
-                        string_list *folders)
+static void add_flags(char *flags, const char *path, const char *root, struct arena *arena,
+                      string_list *folders, string_list *defines)
 {
     char *rest;
     for (char *flag = strtok_r(flags, " \t\"'", &rest); flag;
          flag = strtok_r(NULL, " \t\"'", &rest)) {
+        // A value in quotes has been cut off.
+        if (starts_with(flag, "-D") && flag[2] && !ends_with(flag, "=") && !strchr(flag, '\\'))
+            VEC_PUSH(*defines, flag + 2);
         const char *folder =
             starts_with(flag, "-I") ? find_folder(flag + 2, path, root, arena) : NULL;
         FOR_EACH (known, *folders)
@@ -58,8 +61,8 @@ static void add_folders(char *flags, const char *path, const char *root, struct 
     }
 }
 
-void read_pkg_config_folders(const char *path, const char *root, struct arena *arena,
-                             string_list *folders)
+void read_pkg_config_flags(const char *path, const char *root, struct arena *arena,
+                           string_list *folders, string_list *defines)
 {
     AUTO_VEC text_buffer text = {0};
     struct error reported_on_compiling;
@@ -80,7 +83,7 @@ void read_pkg_config_folders(const char *path, const char *root, struct arena *a
             VEC_PUSH(variables.values, value);
             name_map_entry(&variables.numbers, line)->value = (uint32_t)variables.values.count;
         } else if (strcasecmp(line, "Cflags") == 0) {
-            add_folders(value, path, root, arena, folders);
+            add_flags(value, path, root, arena, folders, defines);
         }
     }
     name_map_deinit(&variables.numbers);

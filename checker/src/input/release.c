@@ -1,6 +1,7 @@
 #include "input/release.h"
 
 #include <fnmatch.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "baseline/baseline.h"
@@ -11,6 +12,8 @@
 #include "util/file.h"
 #include "util/path.h"
 #include "util/used_files.h"
+
+enum { EARLIER_SONAME_LIMIT = 100 };
 
 void release_deinit(struct release *release)
 {
@@ -60,6 +63,28 @@ static bool describe_elf(struct arena *arena, struct release_library *library,
     library->soname = arena_string(arena, linkage.soname);
     library->architecture = linkage.architecture;
     return linkage.is_dynamic && !linkage.is_program;
+}
+
+bool is_linked_as(const struct release_library *library, const char *name)
+{
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    struct stat own, named;
+    return stat(path_join(&arena, path_folder(&arena, library->path), name), &named) == 0 &&
+           stat(library->path, &own) == 0 && file_identity(&own) == file_identity(&named);
+}
+
+void list_earlier_sonames(const struct release_library *library, struct arena *arena,
+                          string_list *names)
+{
+    const char *suffix = strstr(library->soname, ".so.");
+    char *end = NULL;
+    unsigned long major = suffix ? strtoul(suffix + strlen(".so."), &end, 10) : 0;
+    for (unsigned long back = 1; end && !*end && back <= MIN(major, EARLIER_SONAME_LIMIT); back++) {
+        const char *name = arena_printf(arena, "%.*s.so.%lu", (int)(suffix - library->soname),
+                                        library->soname, major - back);
+        if (is_linked_as(library, name))
+            VEC_PUSH(*names, name);
+    }
 }
 
 // Installing over an earlier release leaves its file behind, but moves the soname's link.

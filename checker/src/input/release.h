@@ -38,3 +38,9 @@ void release_keep(struct release *release, const string_list *globs);
 
 // The soname, or else the place.
 const char *library_name(const struct release_library *library);
+
+// Whether that name in its folder leads to it.
+bool is_linked_as(const struct release_library *library, const char *name);
+// Appends the links such as libx.so.1 by which libx.so.2 serves the programs of an earlier release.
+void list_earlier_sonames(const struct release_library *library, struct arena *arena,
+                          string_list *names);

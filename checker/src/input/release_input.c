@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <unistd.h>
 
+#include "headers/words.h"
 #include "input/pkg_config.h"
 #include "util/file.h"
 #include "util/parallel.h"
@@ -11,13 +12,14 @@
 #include "util/progress.h"
 
 // Finding an order in which hundreds of headers compile can take minutes.
-enum { MOST_HEADERS_UNASKED = 300, HEADER_SIZE_LIMIT = 64 * 1024 * 1024 };
+enum { MOST_HEADERS_UNASKED = 300 };
 
 void release_input_deinit(struct release_input *side)
 {
     release_deinit(&side->release);
     free(side->headers.items);
     free(side->include_dirs.items);
+    free(side->defines.items);
     free(side->debug_dirs.items);
     free(side->header_roots.items);
     name_map_deinit(&side->header_words);
@@ -126,7 +128,10 @@ static void add_search_folders(struct release_input *sides, size_t count,
     size_t first_from_pkg_config = side->include_dirs.count;
     FOR_EACH (file, release->files)
         if (ends_with(*file, ".pc") && ends_with(path_folder(&release->arena, *file), "/pkgconfig"))
-            read_pkg_config_folders(*file, release->root, &release->arena, &side->include_dirs);
+            read_pkg_config_flags(*file, release->root, &release->arena, &side->include_dirs,
+                                  &side->defines);
+    FOR_EACH (define, side->input.defines)
+        VEC_PUSH(side->defines, *define);
     for (size_t i = first_from_pkg_config; i < side->include_dirs.count; i++)
         if (!is_under_header_root(side, side->include_dirs.items[i]))
             VEC_PUSH(side->header_roots, side->include_dirs.items[i]);
@@ -135,6 +140,7 @@ static void add_search_folders(struct release_input *sides, size_t count,
     FOR_EACH (folder, release->debug_dirs)
         VEC_PUSH(side->debug_dirs, *folder);
     side->input.include_dirs = side->include_dirs;
+    side->input.defines = side->defines;
     side->input.debug_dirs = side->debug_dirs;
 }
 
@@ -185,21 +191,6 @@ bool release_inputs_open(struct release_input *sides, size_t count, const struct
     return true;
 }
 
-static void collect_words(struct release_input *side, const char *header)
-{
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    AUTO_VEC text_buffer text = {0};
-    struct error not_a_header;
-    if (!read_text_file(header, HEADER_SIZE_LIMIT, &text, &not_a_header))
-        return;
-    char *end = text.items + text.count;
-    for (char *word = text.items; word < end; word += strlen(word) + 1) {
-        word[strspn(word, letters)] = '\0';
-        if (*word && !name_map_get(&side->header_words, word))
-            name_map_entry(&side->header_words, arena_string(&side->release.arena, word))->value++;
-    }
-}
-
 bool release_input_use_all_headers(struct release_input *side, struct error *error)
 {
     AUTO_VEC string_list headers = {0};
@@ -209,7 +200,7 @@ bool release_input_use_all_headers(struct release_input *side, struct error *err
     if (headers.count > MOST_HEADERS_UNASKED)
         return FAIL(error, "%s has more than %d", side->name, MOST_HEADERS_UNASKED);
     FOR_EACH (header, headers)
-        collect_words(side, *header);
+        collect_words(*header, &side->release.arena, &side->header_words);
     side->input.headers = side->header_roots;
     side->input.public_names = &side->header_words;
     return true;

@@ -7,9 +7,9 @@
 struct release_input {
     const char *name; // as the user gave it
     struct release release;
-    struct input input;                            // without a path
-    string_list headers, include_dirs, debug_dirs; // that `input` borrows
-    string_list header_roots;                      // such as usr/include
+    struct input input;                                     // without a path
+    string_list headers, include_dirs, defines, debug_dirs; // that `input` borrows
+    string_list header_roots;                               // such as usr/include
     struct name_map header_words;
 };
 

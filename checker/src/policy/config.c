@@ -194,6 +194,23 @@ static enum ini_separator separator_for(enum value_kind kind)
     return kind < VALUE_SUBJECTS ? INI_NAMES : INI_ARGUMENTS;
 }
 
+// As globs, TOML's brackets and Markdown's bullets would make private what nobody listed.
+static bool refuse_foreign_list(const struct key *key, const string_list *items,
+                                struct error *error)
+{
+    if (!starts_with(key->name, "private-") && !starts_with(key->name, "extensible-") &&
+        !starts_with(key->name, "untyped-"))
+        return true;
+    const char *first = items->items[0];
+    if (*first == '[' && ends_with(VEC_LAST(*items), "]") &&
+        (items->count > 1 ? !strchr(first, ']') : !strchr(first, ']')[1]))
+        return FAIL(error, "a list has no brackets; write the names alone");
+    FOR_EACH (item, *items)
+        if (same_text(*item, "*") && items->count > 1)
+            return FAIL(error, "* matches every name; if it is a bullet, leave it out");
+    return true;
+}
+
 static bool store_value(struct reader *reader, const struct key *key, const char *text,
                         struct error *error)
 {
@@ -208,6 +225,8 @@ static bool store_value(struct reader *reader, const struct key *key, const char
         return FAIL(error, "no value; give one, or delete the line");
     if (key->kind < VALUE_GLOBS)
         return store_single(reader, key->kind, items.items[0], field, error);
+    if (!refuse_foreign_list(key, &items, error))
+        return false;
     if (key->kind == VALUE_TYPES) {
         add_types(arena, &items, field);
         return true;

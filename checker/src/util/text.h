@@ -13,6 +13,8 @@ typedef VEC(const char *) string_list;
 int compare_text(const char *a, const char *b);
 int compare_text_pointers(const void *a, const void *b);
 
+#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 static inline bool same_text(const char *a, const char *b)
 {
     return a == b || (a && b && strcmp(a, b) == 0);
