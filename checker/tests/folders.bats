@@ -228,3 +228,56 @@ G='int g(void) { return 0; }'
     run -2 abigate diff empty old
     says "empty: holds no shared library"
 }
+
+# loads FOLDER: whether the loader runs ./program on that release.
+loads() {
+    LD_LIBRARY_PATH=$1/lib ./program
+}
+
+@test "a link of the old soname keeps a renamed library compatible, and is missed if it goes" {
+    install_library first/lib/libx.so.1.0.0 "$F"
+    gcc -x c - -x none first/lib/libx.so.1 -o program <<<'int f(void); int main(void) { return f(); }'
+    install_library third/lib/libx.so.2.0.0 "$F"
+    cp -a third second
+    ln -s libx.so.2 second/lib/libx.so.1
+    loads second
+    run -0 abigate diff first second
+    says "through a link"
+    run -0 abigate app program second
+    run ! loads third
+    run -1 abigate diff second third
+    says "library-removed  libx.so.1"
+
+    cp -a first unlinked
+    rm unlinked/lib/libx.so{,.1}
+    run -0 abigate diff first unlinked
+    says "no file is called libx.so.1"
+}
+
+@test "a library that still uses a dependency must still ask for it" {
+    local uses='int g(void); int f(void) { return g(); }'
+    for side in old new unused; do install_library $side/lib/libh.so.1.0.0 "$G"; done
+    install_library old/lib/libx.so.1.0.0 "$uses" old/lib/libh.so.1
+    install_library new/lib/libx.so.1.0.0 "$uses"
+    install_library unused/lib/libx.so.1.0.0 "$F"
+    gcc -x c - -x none old/lib/libx.so.1 -Wl,-rpath-link,old/lib -o program \
+        <<<'int f(void); int main(void) { return f(); }'
+    loads old
+    run ! loads new
+    run -1 abigate diff old new
+    says "dependency-dropped  libh.so.1"
+    run -1 abigate diff {old,new}/lib/libx.so.1
+    loads unused
+    run -0 abigate diff old unused --fail-on any
+}
+
+@test "a new need that nothing here meets is named" {
+    install_library old/lib/libx.so.1.0.0 "$F"
+    install_library build/libh.so.1.0.0 "$G"
+    install_library new/lib/libx.so.1.0.0 'int g(void); int f(void) { return g(); }' build/libh.so.1
+    run -0 abigate diff old new
+    says "also needs libh.so.1"
+    install_library new/lib/libx.so.1.0.0 'int g(void), puts(const char *); int f(void) { return g() + puts(""); }'
+    run -0 abigate diff old new
+    says "none of its libraries defines: g"
+}

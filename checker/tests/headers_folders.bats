@@ -30,6 +30,17 @@ load headers
     lacks unread hidden printf
 }
 
+@test "an export that only a header which is left out names stays public" {
+    write include/api.h 'int api(void);'
+    write include/gl.h '#include <no/such/file.h>' 'int draw(int);'
+    library old.so 'int api(void) { return 0; } int draw(int a) { return a; } int internal;'
+    library new.so 'int api(void) { return 0; }'
+    abigate dump old.so --header include -o old.abi
+    run -1 abigate diff old.abi new.so --header include
+    says "symbol-removed  draw"
+    never_says "symbol-removed  internal"
+}
+
 @test "a header that cannot be compiled is left out, and every report says so" {
     write old/api.h '#define SLOTS 4'
     write old/other.h 'int other(void);'

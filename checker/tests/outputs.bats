@@ -30,6 +30,17 @@ spares() {
     spares old.abi diff old.abi new.so -o old.abi
 }
 
+@test "an output does not replace a binary or a package that is no input" {
+    tar -cf new.tar new.so
+    cp new.tar kept.tar
+    cp new.so kept.so
+    for name in new.so new.tar; do
+        run -2 abigate dump old.so -o $name
+        says "would be lost"
+        cmp $name "kept.${name#*.}"
+    done
+}
+
 @test "an output does not replace a header, a config or a debug file" {
     mkdir include
     echo 'extern struct s f;' >include/x.h

@@ -153,6 +153,35 @@ finds_the_break() {
     says X_WIDTH
 }
 
+@test "the macros of a .pc file are defined, unless the user defines them otherwise" {
+    local side slots=4
+    for side in old new; do
+        stage $side "$(printf '%s\n' "$OLD_API" '#if X_FULL' "#define X_SLOTS $slots" '#endif')"
+        mkdir $side/usr/lib/pkgconfig
+        echo 'Cflags: -DX_NAME="a b" -DX_FULL' >$side/usr/lib/pkgconfig/x.pc
+        pack_deb $side $side.deb
+        slots=8
+    done
+    run -1 abigate diff old.deb new.deb
+    says X_SLOTS
+    run -0 abigate diff old.deb new.deb --header x.h -D X_FULL=0
+}
+
+@test "the headers of another machine's package are compiled for that machine, or not at all" {
+    local side type=int
+    for side in old new; do
+        stage $side "struct point { $type x, y; }; int area(struct point *p);"
+        i686-linux-gnu-gcc -g -shared -fPIC -include $side/usr/include/x.h -x c - -Wl,-soname,libx.so.1 \
+            -o "$side/$LIBRARY_FOLDER/libx.so.1.0" <<<'int area(struct point *p) { return p->x; }'
+        pack_deb $side $side.deb
+        type=long
+    done
+    run -0 abigate diff old.deb new.deb
+    says "set CC"
+    CC=i686-linux-gnu-gcc run -0 abigate diff old.deb new.deb
+    never_says "headers were not compared"
+}
+
 @test "dump takes a package, and diff compares a baseline with one" {
     split_release old "$OLD_API"
     split_release new "$NEW_API"

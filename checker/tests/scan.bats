@@ -283,3 +283,12 @@ END
     run -1 abigate diff old new --header x.h --used-by site --format json
     [[ $(reached X_MODE) == "boxes fine" ]]
 }
+
+@test "a library that --old lacks is named, as its types go unchecked" {
+    user plain 'f()' old/libx.so.1
+    shared other/liby.so.1 "$G"
+    run -0 abigate scan site --with new --old other
+    says "the types of libx.so.1 were not compared"
+    run -0 abigate scan site --with new --old old
+    never_says "were not compared: --old"
+}

@@ -69,7 +69,7 @@ witnessed_rules() {
 @test "every rule about a library has a witness, and every other rule has a test" {
     local others=" library-removed library-added tracked-layout-changed pad-exceeded pad-size-changed
                    baseline-outdated waiver-expired waiver-stale check-removed library-unloadable
-                   symbol-in-dependency plugin-removed "
+                   symbol-in-dependency plugin-removed dependency-dropped "
     sed -n 's/^RULE([A-Z_]*, "\([a-z-]*\)", \([A-Z]*\),$/\1 \L\2/p' \
         "$REPO_ROOT"/checker/src/compare/rules/*.def >verdicts
     [ "$(wc -l <verdicts)" = "$(cat "$REPO_ROOT"/checker/src/compare/rules/*.def | grep -c "^RULE(")" ]

@@ -149,8 +149,8 @@ bool parse_within_definition(struct line *line, struct open_definition *open)
         member.role = ROLE_CANDIDATE;
         member.type = read_type(line);
     } else if (line->format >= 2 && take_class_line(line, &member)) {
-        fits = is_record(owner) && (member.role == ROLE_ARGUMENT) ==
-                                       !!(owner->flags & (FLAG_STANDARD | FLAG_INCOMPLETE));
+        fits = is_record(owner) && (member.role == ROLE_ARGUMENT ||
+                                    !(owner->flags & (FLAG_STANDARD | FLAG_INCOMPLETE)));
     } else {
         return false;
     }

@@ -327,7 +327,8 @@ static void note_libraries_without_past(const struct upgrade *upgrade,
         if (!has_past)
             VEC_PUSH(comparison->limits,
                      arena_printf(&comparison->arena,
-                                  "the types of %s were not compared: --old does not have it", *name));
+                                  "the types of %s were not compared: --old does not have it",
+                                  *name));
     }
 }
 

@@ -198,27 +198,48 @@ static const char *argument_key(struct differ *differ, const struct type *type, 
     return has_own_name(type) ? type->name : arena_printf(differ->arena, "%u", ++*untagged);
 }
 
+static void index_arguments(struct differ *differ, const struct type_table *table,
+                            const struct type *record, struct name_map *arguments)
+{
+    unsigned untagged = 0;
+    FOR_EACH (argument, features_of(record))
+        if (argument->role == ROLE_ARGUMENT)
+            name_map_entry(arguments,
+                           argument_key(differ, type_at(table, argument->type), &untagged))
+                ->value = argument->type;
+}
+
+// The argument that has no namesake among the others, if there is just one.
+static type_id lone_stranger(const struct name_map *arguments, const struct name_map *others)
+{
+    type_id found = NO_TYPE;
+    FOR_EACH (argument, arguments->entries) {
+        if (name_map_get(others, argument->name))
+            continue;
+        if (found)
+            return NO_TYPE;
+        found = argument->value;
+    }
+    return found;
+}
+
 bool compare_arguments(struct differ *differ, uint32_t pair)
 {
     const struct type *older = type_at(differ->older.table, pair_at(differ, pair)->old_type);
     const struct type *newer = type_at(differ->newer.table, pair_at(differ, pair)->new_type);
-    const unsigned has_arguments = FLAG_STANDARD | FLAG_INCOMPLETE;
-    if (!(older->flags & has_arguments) || !(newer->flags & has_arguments))
-        return false;
-    CLEANUP(name_map_deinit) struct name_map reached = {0};
-    unsigned untagged = 0;
-    FOR_EACH (argument, features_of(newer))
-        name_map_entry(
-            &reached, argument_key(differ, type_at(differ->newer.table, argument->type), &untagged))
-            ->value = argument->type;
+    CLEANUP(name_map_deinit) struct name_map old_arguments = {0}, new_arguments = {0};
+    index_arguments(differ, differ->older.table, older, &old_arguments);
+    index_arguments(differ, differ->newer.table, newer, &new_arguments);
+    bool is_renamed = !may_be_same_name(older->name, newer->name) &&
+                      lone_stranger(&old_arguments, &new_arguments);
+    type_id renamed = is_renamed ? lone_stranger(&new_arguments, &old_arguments) : NO_TYPE;
     bool resized = false;
-    untagged = 0;
-    FOR_EACH (argument, features_of(older)) {
-        const struct type *before = type_at(differ->older.table, argument->type);
-        type_id after = name_map_get(&reached, argument_key(differ, before, &untagged));
-        if (!after)
+    FOR_EACH (argument, old_arguments.entries) {
+        const struct type *before = type_at(differ->older.table, argument->value);
+        type_id after = name_map_get(&new_arguments, argument->name);
+        if (!after && !(after = renamed))
             continue;
-        match_types(differ, (struct site){.pair = pair}, argument->type, after, USE_BY_NAME);
+        match_types(differ, (struct site){.pair = pair}, argument->value, after, USE_BY_NAME);
         uint64_t size = type_at(differ->newer.table, after)->size;
         resized |= before->size && size && before->size != size &&
                    !is_opaque(differ, pair, before) && !differ->patterns->extensible_types.count;

@@ -315,6 +315,7 @@ static void compare_insides(struct record_diff *diff)
         lacks_cxx(differ) ? (struct class_changes){0} : compare_classes(differ, diff->pair);
     if (changes.bases_changed)
         return;
+    compare_arguments(differ, diff->pair);
     diff->size_is_reported = changes.virtual_base_resized;
     if (match_fields(differ, diff->pair, &diff->fields))
         compare_fields(diff);

@@ -227,6 +227,44 @@ static bool are_distinct_instances(const struct differ *differ, const char *olde
     return !any_renamed;
 }
 
+static const char *without_const(struct arena *arena, const char *name)
+{
+    char *copy = arena_string(arena, name);
+    for (char *at = copy; (at = strstr(at, "const "));)
+        if (at > copy && !strchr("<( ", at[-1]))
+            at++;
+        else
+            memmove(at, at + strlen("const "), strlen(at) - strlen("const ") + 1);
+    return copy;
+}
+
+// Only its name tells a standard class from another, so that must be the same but for `const`, or
+// for one class of the library's that was renamed.
+static bool are_distinct_standard_classes(const struct differ *differ, const char *older,
+                                          const char *newer)
+{
+    older = without_const(differ->arena, older);
+    newer = without_const(differ->arena, newer);
+    AUTO_VEC string_list before = {0}, after = {0};
+    list_argument_names(differ->arena, older, &before);
+    list_argument_names(differ->arena, newer, &after);
+    size_t same = 0;
+    while (older[same] && older[same] == newer[same])
+        same++;
+    for (size_t i = 0; before.count == after.count && i < before.count; i++) {
+        if (strchr(before.items[i], '<') || same_text(before.items[i], after.items[i]))
+            continue;
+        size_t old_length = strlen(before.items[i]), new_length = strlen(after.items[i]);
+        while (same && !strchr("<(, ", older[same - 1]))
+            same--;
+        return !was_renamed(differ, before.items[i], after.items[i]) ||
+               !starts_with(older + same, before.items[i]) ||
+               !starts_with(newer + same, after.items[i]) ||
+               !same_text(older + same + old_length, newer + same + new_length);
+    }
+    return !same_text(older, newer);
+}
+
 static bool share_a_member_name(const struct type *older, const struct type *newer)
 {
     CLEANUP(name_map_deinit) struct name_map names = {0};
@@ -247,9 +285,10 @@ bool are_distinct_tags(const struct differ *differ, uint32_t from_pair, const st
         return false;
     if (is_misspelled_by_format_1(differ, older, newer))
         return false;
-    if (is_standard(older) || is_standard(newer) ||
-        (!is_opaque(differ, from_pair, older) &&
-         are_distinct_instances(differ, older->name, newer->name)))
+    if (is_standard(older) || is_standard(newer))
+        return are_distinct_standard_classes(differ, older->name, newer->name);
+    if (!is_opaque(differ, from_pair, older) &&
+        are_distinct_instances(differ, older->name, newer->name))
         return true;
     bool coexist = tag_survives(differ, older) && tag_existed(differ, newer);
     if (older->kind == TYPE_ENUM)

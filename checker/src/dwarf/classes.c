@@ -209,10 +209,16 @@ static void read_method(struct class_reader *reader, const struct die *die)
         read_special_member(reader, die, name);
 }
 
+// Flags<E> holds the values of E in a plain integer.
+static bool names_an_enum(struct die argument)
+{
+    return die_follow(&argument, ATTR_TYPE) && argument.tag == DW_TAG_enumeration_type;
+}
+
 static void read_argument(struct class_reader *reader, const struct die *die)
 {
-    if (reader->how.is_standard && die->tag == DW_TAG_template_type_parameter &&
-        die_has(die, ATTR_TYPE))
+    if (die->tag == DW_TAG_template_type_parameter && die_has(die, ATTR_TYPE) &&
+        (reader->how.is_standard || (!reader->how.layout_only && names_an_enum(*die))))
         push_member(&reader->features, (struct member){.role = ROLE_ARGUMENT},
                     die_reference(die, ATTR_TYPE));
 }

@@ -168,7 +168,7 @@ static enum coverage coverage_of(const struct evidence *evidence, const struct s
         return evidence->all_sources_described || is_from_assembly(evidence, symbol)
                    ? COVERAGE_NAME_ONLY
                    : COVERAGE_LOST;
-    if (definition->scope->language == LANGUAGE_OTHER)
+    if (definition->scope->language == LANGUAGE_OTHER || definition->lacks_members)
         return COVERAGE_NAME_ONLY;
     if (has_lost_types(evidence, symbol, definition))
         return COVERAGE_LOST;

@@ -45,9 +45,11 @@ static bool is_listed(const struct classifier *classifier, const struct symbol *
     return symbol->version && classifier->part->versions.count > 1;
 }
 
+// A program that is not position-independent calls a thread-local's initialiser even if it is gone.
 static bool is_vague(const struct symbol *symbol)
 {
-    return symbol->weak || mangled_kind_of(symbol->name) == MANGLED_HELPER;
+    return symbol->weak ||
+           (mangled_kind_of(symbol->name) == MANGLED_HELPER && !starts_with(symbol->name, "_ZTH"));
 }
 
 // As in std::vector<Impl>::clear(), which no program can have instantiated.
@@ -212,6 +214,13 @@ static bool is_intrinsic_helper(const char *symbol)
     return strstr(symbol, "_MOD___") && fnmatch("__*_MOD___copy_[A-Z]*", symbol, 0) == 0;
 }
 
+// "__module.submodule_MOD_name". No program can use a submodule.
+static bool is_of_submodule(const char *symbol)
+{
+    const char *end = starts_with(symbol, "__") ? strstr(symbol, "_MOD_") : NULL;
+    return end && memchr(symbol, '.', (size_t)(end - symbol));
+}
+
 void classify_cxx_symbols(struct part *part, struct definitions *definitions,
                           struct scope_index *index, struct source_files *files,
                           type_list *of_source_classes)
@@ -222,7 +231,8 @@ void classify_cxx_symbols(struct part *part, struct definitions *definitions,
     for (uint32_t i = 0; i < part->symbols.count; i++) {
         if (symbol_language(symbols[i].name) == LANGUAGE_CXX)
             gather_facts(&classifier, &symbols[i], &definitions->by_symbol[i], &facts[i]);
-        symbols[i].is_internal |= is_intrinsic_helper(symbols[i].name);
+        symbols[i].is_internal |=
+            is_intrinsic_helper(symbols[i].name) || is_of_submodule(symbols[i].name);
         if (facts[i].is_of_source_class)
             VEC_PUSH(*of_source_classes, i);
     }

@@ -161,6 +161,7 @@ static const char *consider_entry(const struct finder *finder, const struct unit
     if (die->tag == DW_TAG_common_block) {
         candidate.definition.external = true;
         candidate.definition.bare = false;
+        candidate.definition.lacks_members = !die->has_children;
     }
     candidate.definition.has_no_code = candidate.is_function && ranges->count == 1 &&
                                        ranges->items[0].start == ranges->items[0].end &&
@@ -246,7 +247,9 @@ static void offer(struct finder *finder, uint32_t link, const struct candidate *
     for (; link; link = finder->links.items[link - 1].next) {
         uint32_t index = finder->links.items[link - 1].symbol;
         enum match match = match_of(&finder->part->symbols.items[index], candidate);
-        if (match <= finder->matches[index])
+        bool adds_members = match && finder->found->by_symbol[index].lacks_members &&
+                            !candidate->definition.lacks_members;
+        if (match <= finder->matches[index] && !adds_members)
             continue;
         finder->matches[index] = (uint8_t)match;
         finder->found->by_symbol[index] = candidate->definition;

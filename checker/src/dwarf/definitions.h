@@ -13,7 +13,8 @@ struct definition {
     bool is_alias; // the entry has another name
     bool bare;     // no type, parameter or prototype: either void f() or a build with -g1
     bool external, never_returns;
-    bool has_no_code; // nor parameters: clang drops them with a body that is unreachable
+    bool lacks_members; // gfortran lists none for a common block that a module declares
+    bool has_no_code;   // nor parameters: clang drops them with a body that is unreachable
 };
 
 struct definitions {

@@ -45,7 +45,7 @@ void loader_replace(struct loader *loader, const char *name, const char *path);
 // `path` is the one by which `program` is started. `image` must be zeroed.
 void image_load(struct loader *loader, const struct linkage *program, const char *path,
                 struct process_image *image);
-// The same for a library by itself, with the other libraries of its release, or NULL. False if it is
-// none. A neighbour that cannot be read is passed over.
+// The same for a library by itself, with the other libraries of its release, or NULL. False if it
+// is none. A neighbour that cannot be read is passed over.
 bool image_load_library(struct loader *loader, const char *path, const string_list *neighbours,
                         struct process_image *image);

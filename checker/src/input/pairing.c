@@ -40,7 +40,8 @@ static bool matches(enum match match, const struct release_library *older,
     case OTHER_ARCHITECTURE:
         return older->soname && same_soname;
     case LINKED_AS:
-        return older->soname && same_machine && !newer->is_baseline && is_linked_as(newer, older->soname);
+        return older->soname && same_machine && !newer->is_baseline &&
+               is_linked_as(newer, older->soname);
     case RENUMBERED:
         return (older->soname || newer->soname) &&
                same_library_stem(path_name(library_name(older)), path_name(library_name(newer)));

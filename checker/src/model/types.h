@@ -115,7 +115,7 @@ enum role {
     ROLE_VIRTUAL,      // signature as the name, type, and slot as the value unless `negative`
     ROLE_CONSTANT,     // name and value
     ROLE_ARGUMENT, // type: one of the library's, which a standard class or an undefined instance
-                   // reaches
+                   // reaches; or an enum that is an argument of any other instance
 };
 
 struct member {
