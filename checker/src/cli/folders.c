@@ -196,7 +196,7 @@ static void compare_links(const struct folder_diff *diff, const struct release_l
     const char *soname = pair[OLD]->soname;
     if (!soname || pair[OLD]->is_baseline || pair[NEW]->is_baseline)
         return;
-    if (!same_text(soname, pair[NEW]->soname) && is_linked_as(pair[NEW], soname)) {
+    if (stands_in_for(pair[NEW], pair[OLD])) {
         VEC_PUSH(out->limits,
                  arena_printf(&out->arena, "it is now %s, to which old programs get through a link",
                               library_name(pair[NEW])));

@@ -23,6 +23,14 @@ static bool has_local_name(const struct release_library *library)
            (!starts_with(library->soname, "lib") && ends_with(library->soname, ".so"));
 }
 
+// Not through libx.so, which only a development package installs.
+bool stands_in_for(const struct release_library *newer, const struct release_library *older)
+{
+    return older->soname && !same_text(older->soname, newer->soname) &&
+           strstr(older->soname, ".so.") && !same_text(older->soname, path_name(newer->path)) &&
+           is_linked_as(newer, older->soname);
+}
+
 static bool matches(enum match match, const struct release_library *older,
                     const struct release_library *newer)
 {
@@ -40,8 +48,7 @@ static bool matches(enum match match, const struct release_library *older,
     case OTHER_ARCHITECTURE:
         return older->soname && same_soname;
     case LINKED_AS:
-        return older->soname && same_machine && !newer->is_baseline &&
-               is_linked_as(newer, older->soname);
+        return same_machine && stands_in_for(newer, older);
     case RENUMBERED:
         return (older->soname || newer->soname) &&
                same_library_stem(path_name(library_name(older)), path_name(library_name(newer)));
