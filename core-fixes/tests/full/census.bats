@@ -23,7 +23,8 @@ on_both() {
     result=$("$1" <output)
     diff <(echo "$old") <(echo "$result")
     echo "$result"
-    # The program may have something of its own to say, as mpgrafic does of floating-point flags.
+    # mpgrafic lists the floating-point flags that are set at its end, which differ between runs on 4.1.4.
+    sed -i 's/\(exceptions are signalling\):.*/\1/' old-errors errors
     diff old-errors errors
 }
 
