@@ -78,6 +78,8 @@ refused_after() {
     refused_after '/^tls depth/p' "depth comes twice"
     refused_after 's/^part layouts/part headers/' "the headers part comes twice"
     refused_after '/^struct point/d' "does not belong"
+    refused_after 's/: \[2\]char/: <>char/' "expected a number"
+    refused_after '/^part headers/a function f lost' "a declaration must have a type"
     refused_after 's/align=32/align=24/' "not a power of two"
     refused_after 's/: \[2\]char/: struct point/' "defined in terms of itself"
     refused_after 's/: \*union ~handle/: *handle/' "defined in terms of itself"

@@ -188,7 +188,7 @@ static void expect(struct line *line, const char *mark)
 static void read_length(struct line *line, struct type *array, const char *closing)
 {
     array->kind = TYPE_ARRAY;
-    if (*line->at == *closing)
+    if (*line->at == *closing && !(array->flags & FLAG_VECTOR))
         array->flags |= FLAG_UNBOUNDED;
     else
         array->length = read_number(line, UINT64_MAX);

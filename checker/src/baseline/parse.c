@@ -99,6 +99,8 @@ static void parse_symbol(struct parser *parser, enum symbol_kind kind)
                                                      : COVERAGE_TYPED;
     if (symbol.coverage == COVERAGE_TYPED)
         symbol.type = read_type(line);
+    else if (parser->part == &parser->model->headers)
+        line_fail(line, "a declaration must have a type");
     VEC_PUSH(parser->part->symbols, symbol);
 }
 

@@ -82,6 +82,9 @@ static struct type describe_array(const struct die *die, struct member_stack *st
     if (stack->members.count == first)
         push_member(stack, (struct member){.role = ROLE_DIMENSION, .negative = true},
                     (struct die_ref){0});
+    for (size_t i = first; die_flag(die, ATTR_VECTOR) && i < stack->members.count; i++)
+        if (stack->members.items[i].negative)
+            fault_set(die->fault, die->ref, "a vector has no length");
     return (struct type){.kind = TYPE_ARRAY, .flags = die_flag(die, ATTR_VECTOR) ? FLAG_VECTOR : 0};
 }
 
