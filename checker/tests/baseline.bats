@@ -57,6 +57,12 @@ refused_after() {
     refused edited.abi ":16: expected a number"
 }
 
+@test "an enum that has a name twice equals itself" {
+    printf '%s\n' 'abigate-baseline 1' 'architecture x86-64 64-bit little-endian' 'part headers' \
+        'enum e size=4 root' '  enumerator A = 0' '  enumerator A = 1' end >twice.abi
+    run -0 abigate diff twice.abi twice.abi --fail-on any
+}
+
 @test "a baseline cut short at any line is refused" {
     for ((count = 0; count < $(wc -l <"$SAMPLE"); count++)); do
         head -n "$count" "$SAMPLE" >cut.abi

@@ -308,7 +308,11 @@ static void report_removed_enum(struct enum_diff *diff)
 static void compare_enumerator(struct enum_diff *diff, const struct member *older)
 {
     struct differ *differ = diff->differ;
-    uint32_t number = name_map_get(&diff->new_by_name, older->name);
+    // By its place first, since damaged debug information can have a name twice.
+    uint32_t number = (uint32_t)(older - diff->older->members.items) + 1;
+    if (number > diff->newer->members.count ||
+        !same_text(diff->newer->members.items[number - 1].name, older->name))
+        number = name_map_get(&diff->new_by_name, older->name);
     const struct constant *elsewhere = number ? NULL : find_value(&differ->newer, older->name);
     if (!number && !elsewhere) {
         if (!is_ignored(differ, older->name) && !report_renumbered(diff, older))
