@@ -53,8 +53,9 @@ static bool diff_files(const struct options *options, const struct compare_optio
     section->new_library = is_library[1] ? section->new_name : NULL;
     section->old_model = models[0];
     section->new_model = models[1];
-    note_unresolved_imports((struct located_library){inputs[0].path, NULL},
-                            (struct located_library){inputs[1].path, neighbours},
+    CLEANUP(loader_deinit) struct loader old_loader = {0}, new_loader = {0};
+    note_unresolved_imports((struct located_library){inputs[0].path, NULL, &old_loader},
+                            (struct located_library){inputs[1].path, neighbours, &new_loader},
                             &section->comparison);
     compare_models(models[0], models[1], how, &section->comparison);
     return true;

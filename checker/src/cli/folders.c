@@ -12,6 +12,7 @@ enum { OLD, NEW, SIDES };
 
 struct folder_diff {
     struct release_input sides[SIDES];
+    struct loader loaders[SIDES];    // so that each library is read once, not once for each pair
     struct model *declared[SIDES];   // the headers alone, or NULL
     const char *header_limit;        // why the packages' headers were not used, or NULL
     const char *lacks_debug_package; // a side's name, or NULL
@@ -246,8 +247,10 @@ static void compare_pair(struct folder_diff *diff, const struct release_library 
     section->new_model = models[NEW];
     if (!newer->is_plugin)
         note_unresolved_imports(
-            (struct located_library){older->path, &diff->sides[OLD].release.library_paths},
-            (struct located_library){newer->path, &diff->sides[NEW].release.library_paths},
+            (struct located_library){older->path, &diff->sides[OLD].release.library_paths,
+                                     &diff->loaders[OLD]},
+            (struct located_library){newer->path, &diff->sides[NEW].release.library_paths,
+                                     &diff->loaders[NEW]},
             comparison);
     compare_links(diff, pair, models[NEW], comparison);
     compare_models(models[OLD], models[NEW], diff->compare, comparison);
@@ -371,7 +374,9 @@ bool diff_folders(const struct options *options, const struct compare_options *c
     }
     if (was_read)
         note_limits(&diff);
-    for (size_t i = 0; i < SIDES; i++)
+    for (size_t i = 0; i < SIDES; i++) {
+        loader_deinit(&diff.loaders[i]);
         release_input_deinit(&diff.sides[i]);
+    }
     return was_read;
 }

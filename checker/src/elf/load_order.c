@@ -238,7 +238,7 @@ bool image_load_library(struct loader *loader, const char *path, const string_li
         return false;
     const struct linkage *library = &loader->given.items[0].file->linkage;
     loader->takes_any_program = true;
-    if (neighbours && (library->needed.count || library->filtees.count))
+    if (neighbours)
         FOR_EACH (neighbour, *neighbours)
             loader_give(loader, *neighbour, &not_a_library);
     image_load(loader, library, path, image);

@@ -1,25 +1,21 @@
 #include "input/unresolved.h"
 
-#include "elf/load_order.h"
 #include "elf/sonames.h"
 #include "input/kind.h"
 #include "model/spelling.h"
 
-struct loaded_library {
-    struct loader loader;
-    struct process_image image;
-};
-
-static void loaded_library_deinit(struct loaded_library *library)
+static bool load(struct located_library library, struct process_image *image)
 {
-    image_deinit(&library->image);
-    loader_deinit(&library->loader);
-}
-
-static bool load(struct located_library library, struct loaded_library *loaded)
-{
-    return input_kind_of(library.path) == INPUT_ELF &&
-           image_load_library(&loaded->loader, library.path, library.neighbours, &loaded->image);
+    if (input_kind_of(library.path) != INPUT_ELF)
+        return false;
+    struct loader *loader = library.loader;
+    if (!loader->given.count)
+        return image_load_library(loader, library.path, library.neighbours, image);
+    struct error not_a_library;
+    const struct known_file *file = loader_read(loader, library.path, &not_a_library);
+    if (file)
+        image_load(loader, &file->linkage, library.path, image);
+    return file;
 }
 
 static const struct loaded_file *find_provider(const struct process_image *image,
@@ -91,19 +87,19 @@ static void report_imports(const struct process_image *older, const struct proce
 void note_unresolved_imports(struct located_library older, struct located_library newer,
                              struct comparison *out)
 {
-    CLEANUP(loaded_library_deinit) struct loaded_library before = {0}, after = {0};
+    CLEANUP(image_deinit) struct process_image before = {0}, after = {0};
     if (!load(newer, &after))
         return;
     AUTO_VEC string_list missing = {0}, newly_missing = {0};
     AUTO_VEC import_list unresolved = {0};
-    list_missing_libraries(&after.image, &missing);
+    list_missing_libraries(&after, &missing);
     if (!missing.count)
-        list_unresolved(&after.image, &unresolved);
+        list_unresolved(&after, &unresolved);
     if ((!missing.count && !unresolved.count) || !load(older, &before))
         return;
-    report_imports(&before.image, &after.image, &unresolved, out);
+    report_imports(&before, &after, &unresolved, out);
     FOR_EACH (name, missing)
-        if (!image_dependency(&before.image, *name))
+        if (!image_dependency(&before, *name))
             VEC_PUSH(newly_missing, arena_string(&out->arena, *name));
     if (newly_missing.count)
         VEC_PUSH(out->limits,
